@@ -4,12 +4,14 @@ import numpy as np
 from scipy import sparse
 from scipy.special import digamma
 
-from ..posts import Floats
+from ..posts import Bools, Floats
 from ..progress import Progress
 from .spectrum import rough_topics
+from .strays import stray_topics
 
 _WORD_PRIOR = 0.01
 _SWEEPS, _SWEEPS_A_REVIEW = 24, 4
+_SETTLED = 12
 _STRONGEST = 0.1
 """The prior on a post's mixture weighs at most this many words. Left free, it blurs topics."""
 _LEAST_SHARE = 0.002
@@ -24,6 +26,8 @@ def fit_hdp(
     for sweep in progress.part(0.4, 1).each(range(_SWEEPS)):
         if sweep and sweep % _SWEEPS_A_REVIEW == 0:
             state.review()
+            if sweep >= _SETTLED:
+                state.merge(stray_topics(counts, state.uses, state.pairs()))
         state.sweep()
     return state.uses.T
 
@@ -78,6 +82,18 @@ class _Beliefs:
         if not kept.all():
             self._prior = self._prior[kept]
             self._set(self._chances.compress(kept, axis=1) + 1e-9)
+
+    def pairs(self) -> Floats:
+        """For each topic, the ordered pairs of its words that share a post."""
+        within = [own.sum(axis=0) ** 2 - (own**2).sum(axis=0) for own in self._block_chances]
+        return np.concatenate(within).sum(axis=0)
+
+    def merge(self, chosen: Bools) -> None:
+        if chosen.sum() > 1:
+            into = np.eye(len(chosen), dtype="float32")
+            into = np.column_stack([into[:, ~chosen], chosen])
+            self._prior = self._prior @ into
+            self._set(self._chances @ into)
 
     def _set(self, weights: Floats) -> None:
         weights /= weights.sum(axis=1, keepdims=True)
