@@ -50,6 +50,10 @@ def _place_of_address(address: str) -> Place:
     return Place(Path(address))
 
 
+def _rows(output: Output | dict[str, Output]) -> int:
+    return sum(map(_rows, output.values())) if isinstance(output, dict) else len(output.frame)
+
+
 class Destinations:
     def __init__(self, inputs: dict[str, Place]) -> None:
         self._inputs = inputs
@@ -87,7 +91,7 @@ class Destinations:
         results = dict(self.addresses)
         # Files first: until a database is touched, a failure can still be undone.
         names = sorted(outputs, key=lambda name: not self._is_file(name))
-        for name, part in progress.parts(names):
+        for name, part in progress.parts(names, [_rows(outputs[name]) for name in names]):
             try:
                 results[name] = self._write(name, outputs[name], context, part)
             except (RuntimeError, QgsProcessingException) as error:

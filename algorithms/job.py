@@ -1,6 +1,5 @@
 """One run of an algorithm: its inputs as frames, its settings, and its outputs."""
 
-import time
 from collections.abc import Callable
 from dataclasses import fields, replace
 from datetime import date
@@ -16,9 +15,10 @@ from ..core.posts import check_posts
 from ..core.progress import SILENT
 from ..layers.crs import Crs, wgs84
 from ..layers.output import Output, Style
-from ..layers.reading import LayerContent, read_source, stored_table
+from ..layers.reading import LayerContent, read_source
+from ..layers.stored import stored_table
 from .destinations import Destinations, Place, place_of_layer
-from .step import progress_of
+from .watch import Watch
 
 Settings = TypeVar("Settings")
 
@@ -30,11 +30,11 @@ class Job:
 
     def __init__(self, algorithm: Any, parameters: dict[str, Any], context: Any) -> None:
         self.algorithm, self.parameters, self.context = algorithm, parameters, context
-        self.progress = self._whole = SILENT
+        self.progress = SILENT
         self.crs: Crs = wgs84()
         """The CRS of the outputs: that of the first input layer that has one."""
         self.results: dict[str, Any] = {}
-        self._reading_seconds = 0.0
+        self._rows_read = 0
         self._sources: dict[str, tuple[Any, Any]] = {}
         self._outputs: dict[str, Output | dict[str, Output]] = {}
         inputs: dict[str, Place] = {}
@@ -68,8 +68,8 @@ class Job:
 
     def perform(self, work: Callable[["Job"], None], context: Any, feedback: Any) -> dict[str, Any]:
         self.context = context
-        self._whole = progress_of(feedback)
-        self.progress = self._whole.part(_READING, _WRITING)
+        self._watch = watch = Watch(feedback)
+        self.progress = watch.progress.part(_READING, _WRITING)
         try:
             for definition in self.algorithm.destinationParameterDefinitions():
                 name = definition.name()
@@ -77,16 +77,12 @@ class Job:
                     is_file = definition.type() == "fileDestination"
                     address = self.value(name, "FileOutput" if is_file else "OutputLayer")
                     self.destinations.reserve(name, address)
-            began = time.perf_counter()
-            work(self)
-            worked = time.perf_counter()
-            writing = self._whole.part(_WRITING, 1)
-            written = self.destinations.deliver(self._outputs, context, writing)
-            feedback.pushDebugInfo(
-                f"Seconds: reading {self._reading_seconds:.2f}, method "
-                f"{worked - began - self._reading_seconds:.2f}, "
-                f"writing {time.perf_counter() - worked:.2f}"
-            )
+            with watch.timing("method"), watch.progress.running():
+                work(self)
+            with watch.timing("writing"):
+                writing = watch.progress.part(_WRITING, 1)
+                written = self.destinations.deliver(self._outputs, context, writing)
+            watch.log_times()
             return self.results | written
         finally:
             self.destinations.discard()
@@ -123,19 +119,25 @@ class Job:
                 given[field.name] = self.value(name, kinds.get(type(default), "String"))
         return kind(**given)
 
-    def read(self, name: str) -> LayerContent:
-        """An input layer; take its `.table()`, `.points()` or `.shapes()`."""
-        progress = self._whole.part(0, _READING) if name == "INPUT" else self.progress.part(0, 0)
-        began = time.perf_counter()
-        content = read_source(*self._sources[name], progress)
-        self._reading_seconds += time.perf_counter() - began
-        return content
+    def read(self, name: str, *, with_geometry: bool = True) -> LayerContent:
+        """An input layer; take its `.points()` or `.shapes()`."""
+        rows = {key: max(source.featureCount(), 1) for key, (source, _) in self._sources.items()}
+        start, per_row = self._rows_read, _READING / sum(rows.values())
+        self._rows_read += rows[name]
+        progress = self._watch.progress.part(start * per_row, self._rows_read * per_row)
+        with self._watch.timing("reading"):
+            return read_source(*self._sources[name], progress, with_geometry)
+
+    def table(self, name: str) -> pd.DataFrame:
+        return self.read(name, with_geometry=False).table()
 
     def posts(self, name: str = "INPUT") -> pd.DataFrame:
-        return check_posts(self.read(name).points())
+        posts = check_posts(self.read(name).points())
+        self.progress.at(0)
+        return posts
 
     def optional_table(self, name: str) -> pd.DataFrame | None:
-        return self.read(name).table() if self.has(name) else None
+        return self.table(name) if self.has(name) else None
 
     def optional_shapes(self, name: str) -> pd.DataFrame | None:
         return self.read(name).shapes() if self.has(name) else None

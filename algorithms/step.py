@@ -11,7 +11,6 @@ from qgis.core import QgsProcessingAlgorithm, QgsProcessingException
 from qgis.PyQt.QtGui import QIcon
 
 from ..core.errors import WaypostError
-from ..core.progress import Progress
 from .lacking import lacking_message, too_old_message
 from .text import tr
 
@@ -91,15 +90,6 @@ class Step(QgsProcessingAlgorithm):
         del self._job
         with plain_errors():
             return job.perform(self.work, context, feedback)
-
-
-def progress_of(feedback: Any) -> Progress:
-    return Progress(
-        feedback.pushInfo,
-        feedback.pushWarning,
-        lambda fraction: feedback.setProgress(100 * fraction),
-        feedback.isCanceled,
-    )
 
 
 @contextmanager

@@ -6,15 +6,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .posts import Ints
+from .progress import heed_cancel
 
 
 def text_array(texts: pd.Series) -> pa.Array:
     """In one piece, however pandas holds it."""
+    heed_cancel()
     return pa.table({"text": texts})[0].cast(pa.large_string()).combine_chunks()
 
 
 def join_runs(pieces: pa.Array, sizes: Ints, separator: str) -> pa.Array:
     """One text for each run of `sizes` pieces; missing for a run of none."""
+    heed_cancel()
     offsets = np.r_[0, sizes.cumsum()].astype("int64")
     runs = pa.LargeListArray.from_arrays(offsets, pieces, mask=pa.array(sizes == 0))
     return pc.binary_join(runs, pa.scalar(separator, pieces.type))

@@ -9,9 +9,13 @@ from pyproj import Geod
 
 from .groups import combine
 from .posts import Floats, Ints
+from .progress import heed_cancel
 
 GEOD = Geod(ellps="WGS84")
 METRES_PER_DEGREE = 111_195.0
+_EARTH_RADIUS_M = 6_371_000.0
+_NEAR_M = 100_000
+"""Within this, plain geometry is a few centimetres from the geodesic, and several times as fast."""
 
 Shapes = NDArray[np.object_]
 
@@ -21,8 +25,16 @@ def distance_m(lon1: ArrayLike, lat1: ArrayLike, lon2: ArrayLike, lat2: ArrayLik
     return _solve(GEOD.inv, lon1, lat1, lon2, lat2)[2]
 
 
+def heading_m(lon1: ArrayLike, lat1: ArrayLike, lon2: ArrayLike, lat2: ArrayLike) -> Floats:
+    """(..., 2) metres east and north that `shift` the first points to the second."""
+    bearing, _, distance = _solve(GEOD.inv, lon1, lat1, lon2, lat2)
+    bearing = np.radians(bearing)
+    return np.stack([distance * np.sin(bearing), distance * np.cos(bearing)], -1)
+
+
 def _solve(problem: object, *arguments: ArrayLike) -> list[Floats]:
     """Call `Geod.inv` or `Geod.fwd` on arrays of any shape."""
+    heed_cancel()
     arrays = np.broadcast_arrays(*(np.asarray(values, "float64") for values in arguments))
     flat = [values.ravel() for values in arrays]
     # pyproj takes a one-element array for a scalar, which numpy 2 refuses.
@@ -35,6 +47,7 @@ def to_cartesian(lon: Floats, lat: Floats) -> Floats:
 
     A straight line between two such points is within 0.01% of the geodesic up to 300 km.
     """
+    heed_cancel()
     lon, lat = np.radians(lon), np.radians(lat)
     sin_lat = np.sin(lat)
     normal = GEOD.a / np.sqrt(1 - GEOD.es * sin_lat**2)
@@ -46,6 +59,25 @@ def from_cartesian(points: Floats) -> tuple[Floats, Floats]:
     """Longitude and latitude of Earth-centred points, or of means of them."""
     x, y, z = np.moveaxis(points, -1, 0)
     return np.degrees(np.arctan2(y, x)), np.degrees(np.arctan2(z, (1 - GEOD.es) * np.hypot(x, y)))
+
+
+def compass(lon: Floats, lat: Floats) -> Floats:
+    """(..., 2, 3): the Earth-centred unit vectors that point east and north."""
+    lon, lat = np.radians(lon), np.radians(lat)
+    east = np.stack([-np.sin(lon), np.cos(lon), np.zeros_like(lon)], -1)
+    north = np.stack([-np.sin(lat) * np.cos(lon), -np.sin(lat) * np.sin(lon), np.cos(lat)], -1)
+    return np.stack([east, north], -2)
+
+
+def offsets_m(points: Floats, origins: Floats, axes: Floats) -> Floats:
+    """(2, ...) metres east and north along the surface, from origins with `compass` axes."""
+    chords = points - origins
+    flat = np.einsum("...ij,...j->i...", axes, chords)
+    half_sines = np.sqrt(np.einsum("...j,...j->...", chords, chords)) / (2 * _EARTH_RADIUS_M)
+    arcs = 2 * _EARTH_RADIUS_M * np.arcsin(np.minimum(half_sines, 1))
+    # The nanometre gives the origin and its antipode a direction.
+    flat[0] += 1e-9
+    return flat * (arcs / np.sqrt(flat[0] ** 2 + flat[1] ** 2))
 
 
 @dataclass(frozen=True)
@@ -64,9 +96,13 @@ class LocalPlane:
 
     def project(self, lon: Floats, lat: Floats) -> Floats:
         """(..., 2) metres."""
-        bearing, _, distance = _solve(GEOD.inv, self.lon, self.lat, lon, lat)
-        bearing = np.radians(bearing)
-        return np.stack([distance * np.sin(bearing), distance * np.cos(bearing)], -1)
+        lon, lat = np.asarray(lon), np.asarray(lat)
+        origin = np.array(self.lon), np.array(self.lat)
+        offsets = offsets_m(to_cartesian(lon, lat), to_cartesian(*origin), compass(*origin))
+        xy = np.moveaxis(offsets, 0, -1).copy()
+        far = (np.abs(xy[..., 0]) > _NEAR_M) | (np.abs(xy[..., 1]) > _NEAR_M)
+        xy[far] = heading_m(self.lon, self.lat, lon[far], lat[far])
+        return xy
 
     def unproject(self, xy: Floats) -> tuple[Floats, Floats]:
         return shift(self.lon, self.lat, xy)
@@ -74,9 +110,17 @@ class LocalPlane:
 
 def shift(lon: ArrayLike, lat: ArrayLike, east_north: Floats) -> tuple[Floats, Floats]:
     """The points reached by going (..., 2) metres east and north."""
-    east, north = east_north[..., 0], east_north[..., 1]
-    bearing = np.degrees(np.arctan2(east, north))
-    moved = _solve(GEOD.fwd, lon, lat, bearing, np.hypot(east, north))
+    lon, lat = np.broadcast_arrays(np.asarray(lon, "float64"), np.asarray(lat, "float64"))
+    east, north = east_north[..., :1], east_north[..., 1:]
+    origins, axes = to_cartesian(lon, lat), compass(lon, lat)
+    turned = (east**2 + north**2) / _EARTH_RADIUS_M**2
+    along = (east * axes[..., 0, :] + north * axes[..., 1, :]) * (1 - turned / 6)
+    up = np.cross(axes[..., 0, :], axes[..., 1, :])
+    moved = np.array(from_cartesian(origins + along - up * (turned * _EARTH_RADIUS_M / 2)))
+    lon, lat, east, north = np.broadcast_arrays(lon, lat, east[..., 0], north[..., 0])
+    far = (np.abs(east) > _NEAR_M) | (np.abs(north) > _NEAR_M)
+    bearing, metres = np.degrees(np.arctan2(east[far], north[far])), np.hypot(east[far], north[far])
+    moved[:, far] = _solve(GEOD.fwd, lon[far], lat[far], bearing, metres)[:2]
     return moved[0], moved[1]
 
 
@@ -91,10 +135,10 @@ def unit_circle(corners: int) -> Floats:
     return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
-def ellipse_outlines(covariances: Floats, sigmas: float) -> Floats:
+def ellipse_outlines(covariances: Floats, sigmas: float, corners: int = 64) -> Floats:
     """(n, corners, 2) metres from the centre, for (n, 2, 2) covariances in square metres."""
     variances, axes = np.linalg.eigh(covariances)
-    circle = unit_circle(64)
+    circle = unit_circle(corners)
     return sigmas * (circle * np.sqrt(np.maximum(variances, 0))[:, None]) @ axes.transpose(0, 2, 1)
 
 
@@ -121,6 +165,7 @@ def spot_codes(lon: Floats, lat: Floats) -> Ints:
 
 def grid_cells(lon: Floats, lat: Floats, size_m: float) -> Ints:
     """The cell of each point in a fixed world grid whose cells are about `size_m` square."""
+    heed_cancel()
     row = np.floor((lat + 90) * METRES_PER_DEGREE / size_m).astype("int64")
     column = np.floor((lon + 180) % 360 / _cell_width(row, size_m)).astype("int64")
     return (row << 32) | column

@@ -5,12 +5,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from .posts import TEXT, Bools, Floats, Ints
+from .progress import heed_cancel
 
 
 def combine(*keys: Ints) -> Ints:
     """One code from 0 up for each distinct combination of keys, in order of first appearance."""
     codes = pd.factorize(keys[0])[0]
     for key in keys[1:]:
+        heed_cancel()
         more, distinct = pd.factorize(key)
         codes = pd.factorize(codes * len(distinct) + more)[0]
     return codes
@@ -18,6 +20,7 @@ def combine(*keys: Ints) -> Ints:
 
 def count_distinct(group: Ints, member: Ints, groups: int = 0) -> Ints:
     """How many different members (people, say) each group has. Both are codes from 0 up."""
+    heed_cancel()
     width = int(member.max(initial=0)) + 1
     pairs = pd.unique(group.astype("int64") * width + member)
     return np.bincount(pairs // width, minlength=groups)
@@ -44,6 +47,7 @@ def commonest_names(
 
 def spans(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     """For ranges laid end to end: which range each element is from, and the element."""
+    heed_cancel()
     owner = np.repeat(np.arange(len(starts)), lengths)
     return owner, np.arange(len(owner)) + np.repeat(starts - lengths.cumsum() + lengths, lengths)
 
@@ -75,7 +79,9 @@ def block_edges(running_total: Ints, size: int) -> list[tuple[int, int]]:
 
 def first_rows(group: Ints) -> Ints:
     """The first row of each group, in the order of their codes."""
-    return np.unique(group, return_index=True)[1]
+    heed_cancel()
+    rows = np.flatnonzero(~pd.Series(group).duplicated().to_numpy())
+    return rows[np.argsort(group[rows])]
 
 
 def rows_by_group(group: Ints) -> dict[int, Ints]:
@@ -84,4 +90,5 @@ def rows_by_group(group: Ints) -> dict[int, Ints]:
 
 def turns(group: Ints) -> Ints:
     """How many earlier rows are in the same group, wherever they lie."""
+    heed_cancel()
     return pd.Series(group).groupby(group, sort=False).cumcount().to_numpy()

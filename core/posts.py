@@ -12,6 +12,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from .errors import WaypostError
+from .progress import heed_cancel
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -86,6 +87,7 @@ def utc_seconds(posts: pd.DataFrame) -> Ints:
 
 def local_seconds(posts: pd.DataFrame) -> Ints:
     """Seconds since 1970 on each post's own clock."""
+    heed_cancel()
     return utc_seconds(posts) + 60 * posts["utc_offset"].to_numpy("int64")
 
 
@@ -134,6 +136,7 @@ def require_posts(posts: pd.DataFrame) -> None:
 
 def text_of(posts: pd.DataFrame, name: str = "text") -> pd.Series:
     """An optional text field, with '' where it is empty or absent."""
+    heed_cancel()
     if name not in posts:
         return pd.Series("", index=posts.index, dtype=TEXT)
     return posts[name].astype(TEXT).fillna("")
@@ -141,6 +144,7 @@ def text_of(posts: pd.DataFrame, name: str = "text") -> pd.Series:
 
 def person_codes(posts: pd.DataFrame) -> Ints:
     """A number from 0 up for each (`platform`, `user_id`), the same whatever the rows' order."""
+    heed_cancel()
     codes, users = pd.factorize(posts["user_id"], sort=True)
     platform_codes, platforms = pd.factorize(text_of(posts, "platform"), sort=True)
     if len(platforms) > 1:
@@ -155,8 +159,19 @@ def authors(posts: pd.DataFrame, rows: Ints) -> pd.DataFrame:
 
 def timeline_order(posts: pd.DataFrame, person: Ints) -> Ints:
     """Row numbers that put each person's posts together and in time order."""
-    times = posts["time"].to_numpy("datetime64[ms]")
-    return np.lexsort((posts["post_id"].to_numpy(), times, person))
+    heed_cancel()
+    times = posts["time"].to_numpy("datetime64[ms]").astype("int64")
+    seconds = (times - times.min(initial=0)) // 1000
+    # One key sorts several times as fast as three, and leaves only a person's ties to settle.
+    key = person.astype("int64") * (seconds.max(initial=0) + 1) + seconds
+    order = np.argsort(key)
+    same = np.diff(key[order]) == 0
+    tied = np.flatnonzero(np.r_[same, False] | np.r_[False, same])
+    rows = order[tied]
+    order[tied] = rows[
+        np.lexsort((rows, posts["post_id"].to_numpy()[rows], times[rows], key[rows]))
+    ]
+    return order
 
 
 def coordinates(frame: pd.DataFrame) -> tuple[Floats, Floats]:
@@ -165,6 +180,7 @@ def coordinates(frame: pd.DataFrame) -> tuple[Floats, Floats]:
 
 def take(frame: pd.DataFrame, rows: Bools | Ints) -> pd.DataFrame:
     """Some rows, by mask or by number, on a fresh index."""
+    heed_cancel()
     return frame.iloc[rows].reset_index(drop=True)
 
 

@@ -7,7 +7,7 @@ import shapely
 
 from ..core.geo import Shapes
 from ..core.posts import Floats
-from .crs import Crs, from_degrees, to_degrees
+from .crs import Crs, from_degrees, to_degrees, wgs84
 
 # Plain points are nearly all the traffic, and numpy reads and writes them without making objects.
 _POINT = np.dtype([("little_endian", "u1"), ("kind", "<u4"), ("xy", "<f8", 2)])
@@ -43,5 +43,6 @@ def encode_points(lon: Floats, lat: Floats, crs: Crs) -> pa.Array:
 
 
 def encode_shapes(shapes: Shapes, crs: Crs) -> pa.Array:
-    moved = shapely.transform(shapes, lambda xy: from_degrees(xy, crs))
-    return pa.array(shapely.to_wkb(moved), pa.binary())
+    if crs != wgs84():
+        shapes = shapely.transform(shapes, lambda xy: from_degrees(xy, crs))
+    return pa.array(shapely.to_wkb(shapes), pa.binary())

@@ -13,6 +13,8 @@ from .crs import spatial_reference
 from .output import Output, unused_name
 
 _BATCH_ROWS = 65_536
+_CACHE_KIB = 200_000
+"""The spatial index is written in no order, which takes three times as long in a small cache."""
 _STYLE_TEXT_FIELDS = (
     "f_table_catalog f_table_schema f_table_name f_geometry_column styleName styleQML styleSLD "
     "description owner ui"
@@ -23,11 +25,17 @@ def write_geopackage(path: Path, outputs: Mapping[str, Output], progress: Progre
     """One table for each output, under its key, in one transaction. Other tables are kept."""
     styles = {name: output.qml for name, output in outputs.items()}
     with gdal.ExceptionMgr(), ogr.ExceptionMgr():
-        dataset = _open(path)
+        is_new = not path.exists()
+        dataset = (
+            _create(path) if is_new else gdal.OpenEx(str(path), gdal.OF_VECTOR | gdal.OF_UPDATE)
+        )
         try:
+            dataset.ExecuteSQL(f"PRAGMA cache_size=-{_CACHE_KIB}")
             dataset.StartTransaction()
-            for (name, output), part in progress.parts(outputs.items()):
-                _write_table(dataset, name, output, part)
+            sizes = [len(output.frame) for output in outputs.values()]
+            for (name, output), part in progress.parts(outputs.items(), sizes):
+                layer = _write_table(dataset, name, output, part.part(0, 0.75))
+                _finish_table(dataset, layer, is_new, part.part(0.75, 1))
             for name, qml in styles.items():
                 _write_style(dataset, name, qml)
         except BaseException:
@@ -40,32 +48,43 @@ def write_geopackage(path: Path, outputs: Mapping[str, Output], progress: Progre
         dataset.Close()
 
 
-def _open(path: Path) -> Any:
-    if path.exists():
-        return gdal.OpenEx(str(path), gdal.OF_VECTOR | gdal.OF_UPDATE)
+def _create(path: Path) -> Any:
     return gdal.GetDriverByName("GPKG").Create(str(path), 0, 0, 0, gdal.GDT_Unknown)
 
 
-def _write_table(dataset: Any, name: str, output: Output, progress: Progress) -> None:
+def _write_table(dataset: Any, name: str, output: Output, progress: Progress) -> Any:
     table = output.attributes
     # A user's own `fid` may repeat, so it must not become the primary key.
     key, geometry = (unused_name(usual, table.column_names) for usual in ("fid", "geom"))
     layer = dataset.CreateLayer(
         name,
-        None if output.wkb is None else spatial_reference(output.crs),
+        spatial_reference(output.crs) if output.is_located else None,
         int(output.wkb_type),
         [f"FID={key}", f"GEOMETRY_NAME={geometry}", "OVERWRITE=YES"],
     )
     for field in table.schema:
         layer.CreateFieldFromPyArrowSchema(field)
-    if output.wkb is not None:
-        tagged = pa.field(geometry, pa.binary(), metadata={"ARROW:extension:name": "ogc.wkb"})
-        table = pa.table([*table.columns, output.wkb], pa.schema([*table.schema, tagged]))
-    for start in progress.each(range(0, len(table), _BATCH_ROWS)):
-        for batch in table.slice(start, _BATCH_ROWS).combine_chunks().to_batches():
+    tagged = pa.field(geometry, pa.binary(), metadata={"ARROW:extension:name": "ogc.wkb"})
+    for rows in progress.blocks(len(output.frame), _BATCH_ROWS):
+        block = table[rows]
+        if output.is_located:
+            block = pa.table([*block.columns, output.wkb(rows)], pa.schema([*table.schema, tagged]))
+        for batch in block.combine_chunks().to_batches():
             layer.WritePyArrow(batch, options=[f"FID={key}"])
-    # GDAL defers making an empty table, and the styles' table would become the file's first layer.
-    layer.SyncToDisk()
+    return layer
+
+
+def _finish_table(dataset: Any, layer: Any, is_new: bool, progress: Progress) -> None:
+    """Make the spatial index, and the table itself if it is empty, before any other table.
+
+    It is one long call. Cancel breaks it off only in a new file, which is then thrown away.
+    """
+
+    def finish() -> None:
+        with gdal.ExceptionMgr(), ogr.ExceptionMgr():
+            layer.SyncToDisk()
+
+    progress.during(finish, dataset.AbortSQL if is_new else bool)
 
 
 def _write_style(dataset: Any, table: str, qml: str) -> None:

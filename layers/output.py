@@ -42,16 +42,22 @@ class Output:
     style: Style | None = None
     shape: str = "Point"
 
-    @cached_property
-    def wkb_type(self) -> Any:
-        located = any(name in self.frame for name in GEOMETRY_COLUMNS)
-        return getattr(Qgis.WkbType, self.shape if located else "NoGeometry")
+    @property
+    def is_located(self) -> bool:
+        return any(name in self.frame for name in GEOMETRY_COLUMNS)
 
-    @cached_property
-    def wkb(self) -> pa.Array | None:
+    @property
+    def wkb_type(self) -> Any:
+        return getattr(Qgis.WkbType, self.shape if self.is_located else "NoGeometry")
+
+    def wkb(self, rows: slice) -> pa.Array | None:
+        """Made a batch at a time: all of it at once can be several times the frame's size."""
         if "geometry" in self.frame:
-            return encode_shapes(self.frame["geometry"].to_numpy(object), self.crs)
-        return encode_points(*coordinates(self.frame), self.crs) if "lon" in self.frame else None
+            return encode_shapes(self.frame["geometry"].iloc[rows].to_numpy(object), self.crs)
+        if "lon" in self.frame:
+            lon, lat = coordinates(self.frame)
+            return encode_points(lon[rows], lat[rows], self.crs)
+        return None
 
     @cached_property
     def attributes(self) -> pa.Table:

@@ -25,7 +25,8 @@ from ..core.analysis.findings import liveliest_slot, main_extent
 from ..core.analysis.saved import SavedAnalysis
 from ..core.errors import WaypostError
 from .crs import wgs84
-from .reading import read_layer, stored_table
+from .reading import read_layer
+from .stored import stored_table
 from .styles.day import TYPICAL_DAY
 
 ACTIVITY_TITLE = "Where people post, all day"

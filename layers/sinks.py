@@ -33,11 +33,10 @@ def write_sink(destination: str, output: Output, context: Any, progress: Progres
     sink, name = QgsProcessingUtils.createFeatureSink(
         destination, context, output.fields, output.wkb_type, output.crs
     )
-    for start in progress.each(range(0, len(table), _BATCH_ROWS)):
-        batch = table.slice(start, _BATCH_ROWS)
+    for block in progress.blocks(len(table), _BATCH_ROWS):
+        batch, wkb = table[block], output.wkb(block)
         rows = zip(*map(_qt_values, batch.columns), strict=True)
-        shapes = output.wkb.slice(start, _BATCH_ROWS).to_pylist() if output.wkb else None
-        features = map(_feature, rows, shapes or [None] * len(batch))
+        features = map(_feature, rows, wkb.to_pylist() if wkb else [None] * len(batch))
         if not sink.addFeatures(list(features), QgsFeatureSink.Flag.FastInsert):
             raise WaypostError(
                 f"{Path(destination).name} did not take the features: {sink.lastError()} "

@@ -34,7 +34,7 @@ def read_topics(job: "Job") -> "TopicModel | None":
         return None
     from ...core.text.model import TopicModel
 
-    return TopicModel.from_frame(job.read("TOPICS").table())
+    return TopicModel.from_frame(job.table("TOPICS"))
 
 
 def read_areas(job: "Job") -> "AreaModel":

@@ -39,7 +39,7 @@ def fit_parameters() -> list[Any]:
 def read_flows(job: "Job", areas: "AreaModel") -> "FlowModel":
     from ...core.flows.model import FlowModel
 
-    return FlowModel.from_frame(job.read("FLOWS").table(), areas)
+    return FlowModel.from_frame(job.table("FLOWS"), areas)
 
 
 def read_inputs(

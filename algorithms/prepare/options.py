@@ -156,7 +156,7 @@ def _other_parameters() -> list[Any]:
 
 def read_posts(job: "Job") -> tuple["pd.DataFrame", "pd.DataFrame"]:
     """(posts, removed) from FILE or INPUT. Also sets the CRS of the job's outputs."""
-    from ...core.reading.files import is_layer_file
+    from ...core.reading.files import is_layer_file, least_text_bytes
     from ...core.reading.importing import import_posts, prepare_posts
     from ...layers.crs import to_degrees, wgs84
     from ...layers.room import require_room
@@ -167,21 +167,22 @@ def read_posts(job: "Job") -> tuple["pd.DataFrame", "pd.DataFrame"]:
     settings, area = job.settings(ReadSettings), _study_area(job)
     crs = job.value("CRS", "Crs")
     convert = partial(to_degrees, crs=crs) if crs.isValid() else None
+    progress = job.progress
     if given == ["INPUT"]:
         content = job.read("INPUT")
     elif is_layer_file(path := Path(job.value("FILE", "File"))):
-        content = _read_layer_file(path, job)
+        content, progress = _read_layer_file(path, job), progress.part(0.5, 1)
     else:
         job.crs = wgs84()
-        require_room(file_bytes=path.stat().st_size if path.is_file() else 0)
-        return import_posts(path, settings, area, job.progress, convert)
+        require_room(file_bytes=least_text_bytes(path))
+        return import_posts(path, settings, area, progress, convert)
 
     from_columns = content.wkb is None or settings.x_field or settings.y_field
     own_crs = content.crs if content.wkb is not None else crs
     job.crs = own_crs if given == ["INPUT"] and own_crs.isValid() else wgs84()
     if from_columns:
-        return prepare_posts(content.table(), settings, area, job.progress, convert)
-    return prepare_posts(content.points(), settings, area, job.progress)
+        return prepare_posts(content.table(), settings, area, progress, convert)
+    return prepare_posts(content.points(), settings, area, progress)
 
 
 def write_posts(job: "Job") -> None:
@@ -227,4 +228,4 @@ def _read_layer_file(path: Path, job: "Job") -> Any:
     layer = QgsVectorLayer(found[0].uri() if found else str(path), path.stem, "ogr")
     if not layer.isValid():
         raise WaypostError(tr("QGIS cannot open '{}'. Check the path and the file.").format(path))
-    return read_layer(layer, job.progress.part(0, 0))
+    return read_layer(layer, job.progress.part(0, 0.5))

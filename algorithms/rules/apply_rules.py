@@ -71,7 +71,7 @@ class ApplyRules(Step):
         content = job.read("INPUT")
         shared, rest = apply_rules(
             content.points(),
-            job.read("RULES").table(),
+            job.table("RULES"),
             job.value("TEXT_FIELD", "String"),
             job.settings(SharingSettings),
             partial(coordinates_in, content),

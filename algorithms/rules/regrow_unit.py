@@ -51,7 +51,7 @@ class RegrowUnit(Step):
 
         kinds = {**dict.fromkeys(GROWTH_RANGES, "Double"), "seed": "Int"}
         changes = {n: job.value(n.upper(), kind) for n, kind in kinds.items() if job.has(n.upper())}
-        posts, units = job.read("INPUT").points(), job.read("TREE").table()
+        posts, units = job.read("INPUT").points(), job.table("TREE")
         unit = job.value("UNIT", "String")
         write_ghsom(job, regrow_unit(posts, units, unit, changes, job.progress))
 

@@ -13,8 +13,9 @@ from ...packages.folder import packages_folder
 from ...packages.required import missing, names
 from ..lacking import too_old_message
 from ..parameters import advanced, explained
-from ..step import Step, plain_errors, progress_of
+from ..step import Step, plain_errors
 from ..text import tr
+from ..watch import Watch
 
 
 class InstallPackages(Step):
@@ -59,7 +60,7 @@ class InstallPackages(Step):
     ) -> dict[str, Any]:
         from ...packages.installing import install
 
-        progress = progress_of(feedback)
+        progress = Watch(feedback).progress
         wanted, folder = missing(), packages_folder()
         too_old = too_old_message()
         if too_old:

@@ -84,7 +84,7 @@ class CompareFlows(Step):
         )
         matrices = line_up(
             job.read("FLOWS").shapes(),
-            official_pairs(job.read("OFFICIAL").table(), *fields),
+            official_pairs(job.table("OFFICIAL"), *fields),
             job.value("FLOW_FIELD", "String"),
             optional_places(job, "ZONES"),
             settings.reach_km,

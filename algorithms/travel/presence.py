@@ -93,7 +93,7 @@ class Presence(Step):
             raise WaypostError(tr("The density is a GeoTIFF. Give it a name that ends in .tif."))
         settings, finishing = job.settings(PresenceSettings), job.progress.part(0.8, 1)
         presence = find_presence(
-            job.read("STATES").table(),
+            job.table("STATES"),
             settings,
             optional_places(job, "PLACES"),
             optional_places(job, "REFERENCE"),

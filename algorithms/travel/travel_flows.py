@@ -59,8 +59,8 @@ class TravelFlows(Step):
         from ...layers.styles import travel as styles
 
         flows = travel_flows(
-            job.read("STATES").table(),
-            job.read("MOVES").table(),
+            job.table("STATES"),
+            job.table("MOVES"),
             read_places(job, "PLACES"),
             job.settings(FlowSettings),
             job.progress,

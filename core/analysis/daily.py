@@ -14,8 +14,11 @@ from ..flows.model import FlowModel
 from ..flows.transitions import FlowFit, find_flows
 from ..posts import TEXT, require_clock, require_posts
 from ..prediction.evaluation import Evaluation, evaluate
-from ..prediction.fitting import fit_predictor
-from ..prediction.predicting import predict
+from ..prediction.fitting import fit_weights
+from ..prediction.predicting import predictions_in
+from ..prediction.rules import Scene
+from ..prediction.settings import PredictSettings
+from ..prediction.weights import Weights
 from ..progress import SILENT, Progress
 from ..text.topics import TopicFit, find_topics
 from .settings import AnalysisSettings
@@ -72,10 +75,7 @@ def analyse_posts(
     )
     flows = find_flows(areas.posts, areas.model, settings.flows, whole.part(0.7, 0.75))
 
-    mixtures = topics.reading.mixtures if topics.reading else None
-    scene = (areas.posts, areas.model, FlowModel.from_frame(flows.flows, areas.model), mixtures)
-    weights = fit_predictor(*scene, settings.prediction, whole.part(0.75, 0.9))
-    predictions = predict(*scene, weights, progress=whole.part(0.9, 1))
+    weights, predictions = _predict(topics, areas, flows, settings, whole.part(0.75, 1))
     has_topics = topics.model is not None
     evaluation = _evaluate(merged, has_topics, settings, progress.part(0.65, 1))
 
@@ -83,12 +83,12 @@ def analyse_posts(
     removed = [
         cleaning.removed,
         repeats.assign(stage=_MERGING).astype({"merged_into": "Int64"}),
-        *([unread.assign(stage="Reading")] if len(unread) else []),
+        unread.assign(stage="Reading"),
     ]
     return Analysis(
         cleaning,
         stages,
-        pd.concat([part for part in removed if len(part)] or removed, ignore_index=True).astype(
+        pd.concat([part for part in removed if len(part)] or removed[:2], ignore_index=True).astype(
             {"stage": TEXT}
         ),
         topics,
@@ -100,6 +100,20 @@ def analyse_posts(
         predictions,
         evaluation,
     )
+
+
+def _predict(
+    topics: TopicFit, areas: AreaFit, flows: FlowFit, settings: AnalysisSettings, progress: Progress
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """(weights, predictions)"""
+    mixtures = topics.reading.mixtures if topics.reading else None
+    flow_model = FlowModel.from_frame(flows.flows, areas.model)
+    scene = Scene(areas.posts, areas.model, flow_model, mixtures)
+    weights = fit_weights(scene, Weights.general(), settings.prediction, progress.part(0.15, 0.3))
+    predicted = predictions_in(
+        scene, areas.posts, weights, PredictSettings(), progress.part(0.3, 1)
+    )
+    return weights.to_frame(), predicted
 
 
 def _evaluate(

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..arrow import text_array
 from ..groups import combine, first_rows
 from ..posts import Ints
-from ..progress import Progress
+from ..progress import Progress, slices
 from .habits import account_days, most_common_count
 from .hashtags import find_hashtags
 from .timelines import Timelines
@@ -25,7 +25,7 @@ _COUNTED = {
     "phones": r"\+?\(?\d(?:[ ().-]{0,2}\d){8,14}",
 }
 _STATISTICS = {"min": "min", "max": "max", "mean": "mean", "median": "median", "std": "sd"}
-_BLOCK = 50_000
+_BLOCK = 20_000
 
 
 def paper_features(texts: pd.Series, lines: Timelines, progress: Progress) -> pd.DataFrame:
@@ -39,7 +39,7 @@ def paper_features(texts: pd.Series, lines: Timelines, progress: Progress) -> pd
         "daily_posts": account_days(lines),
         **{name: (account, counts) for name, counts in per_post.items()},
     }
-    summaries = [_summary(name, *series[name]) for name in progress.part(0.8, 1).each(series)]
+    summaries = list(progress.part(0.8, 1).map(lambda name: _summary(name, *series[name]), series))
     features = pd.concat(summaries, axis=1).reindex(range(len(lines.sizes)))
     first_use = first_rows(combine(tags.row, tags.tag))
     favourite = most_common_count(account[tags.row[first_use]], tags.tag[first_use], len(features))
@@ -48,12 +48,15 @@ def paper_features(texts: pd.Series, lines: Timelines, progress: Progress) -> pd
 
 def _counts(texts: pd.Series, progress: Progress) -> dict[str, Ints]:
     counts = {name: np.zeros(len(texts), "int32") for name in (*_COUNTED, "links")}
-    for block in progress.blocks(len(texts), _BLOCK):
-        column = pa.array(texts.iloc[block])
-        counts["links"][block] = pc.count_substring_regex(column, LINK)
-        column = pc.replace_substring_regex(column, LINK, "")
+    whole = text_array(texts)
+
+    def count(block: slice) -> None:
+        counts["links"][block] = pc.count_substring_regex(whole[block], LINK)
+        column = pc.replace_substring_regex(whole[block], LINK, "")
         for name, pattern in _COUNTED.items():
             counts[name][block] = pc.count_substring_regex(column, pattern)
+
+    list(progress.map(count, slices(len(texts), _BLOCK)))
     return counts
 
 

@@ -70,7 +70,7 @@ def gather_lessons(
 ) -> tuple[Lessons, tuple[str, ...]]:
     """The moves that start at `origins`, and the names of the network's inputs."""
     timeline, parts = scene.timeline, []
-    for block, slot in scene.blocks(origins, timeline.slot[origins + 1], progress):
+    for block, slot in progress.each(scene.blocks(origins, timeline.slot[origins + 1])):
         rows = origins[block]
         found = find_candidates(scene, rows, slot)
         squares = ((found.offsets - timeline.next_steps(rows)[:, None]) ** 2).sum(-1)
@@ -87,7 +87,7 @@ def calibrated(
     needed: dict[Method, list[Floats]] = {method: [] for method in Method}
     for scene, shuffled in moves:
         origins = shuffled[:_MOST_FOR_CALIBRATION]
-        for block, slot in scene.blocks(origins, scene.timeline.slot[origins + 1], progress):
+        for block, slot in progress.each(scene.blocks(origins, scene.timeline.slot[origins + 1])):
             for method in Method:
                 seen = outlook(scene, origins[block], slot, method, weights)
                 misses = seen.points - scene.timeline.next_steps(origins[block])

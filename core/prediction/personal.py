@@ -42,11 +42,12 @@ def outlook(scene: Scene, rows: Ints, to_slot: int, method: Method, weights: Wei
 def best_points(spread: Spread, known: Bools) -> Floats:
     """The centre with the least expected error, then moved downhill by Weiszfeld's steps."""
     centres, shares, blur = spread.centres, spread.shares, spread.scales**2
-    # Single precision is enough to choose a start, and its powers are several times faster.
+    # Single precision is enough to choose a start, and its exp and log are several times faster.
     squares = squared_distances(centres, centres).astype("float32")
+    by_scale = np.ascontiguousarray(np.moveaxis(shares, -1, 0), "float32")
     costs = sum(
-        ((squares + width) ** (_POWER / 2) @ shares[..., scale, None])[..., 0]
-        for scale, width in enumerate(blur.tolist())
+        np.einsum("qab,qb->qa", np.exp(np.log(squares + width) * (_POWER / 2)), share)
+        for share, width in zip(by_scale, blur.tolist(), strict=True)
     )
     points = centres[np.arange(len(centres)), np.where(known, costs, np.inf).argmin(1)]
     for _ in range(_REFINEMENTS):

@@ -60,12 +60,23 @@ def predict(
     require_posts(posts)
     learned = _read_weights(weights, areas, progress)
     scene = Scene(posts, areas, flows, mixtures)
-    timeline, slots = scene.timeline, len(areas.slots)
+    return predictions_in(scene, posts, learned, settings, progress.part(0.05, 1))
+
+
+def predictions_in(
+    scene: Scene,
+    posts: pd.DataFrame,
+    learned: Weights,
+    settings: PredictSettings,
+    progress: Progress,
+) -> pd.DataFrame:
+    """As `predict`, for the scene of these posts."""
+    areas, timeline, slots = scene.areas, scene.timeline, len(scene.areas.slots)
     asked = timeline.latest() if settings.latest_only else np.arange(len(posts))
     ahead = np.arange(1, max(slots, 2))
     rows = asked.repeat(len(ahead))
     to_slots = ((timeline.slot[asked, None] - 1 + ahead) % slots + 1).ravel()
-    answers = answer(scene, rows, to_slots, settings.method, learned, progress.part(0.05, 1))
+    answers = answer(scene, rows, to_slots, settings.method, learned, progress)
 
     titles = pd.array([areas.slots.title(slot + 1) for slot in range(slots)], dtype=TEXT)
     spans = areas.slots.spans(to_slots)
@@ -91,11 +102,15 @@ def answer(
     scene: Scene, rows: Ints, to_slots: Ints, method: Method, weights: Weights, progress: Progress
 ) -> Answers:
     answers = Answers.blank(len(rows))
-    for block, slot in scene.blocks(rows, to_slots, progress):
+
+    def fill(questions: tuple[Ints, int]) -> None:
+        block, slot = questions
         seen = outlook(scene, rows[block], slot, method, weights)
         answers.offsets[block] = seen.points
         answers.radii[block] = seen.spread.radii(seen.points, weights.levels[method])
         answers.rank(block, scene.areas_of(slot), seen.odds)
+
+    list(progress.map(fill, scene.blocks(rows, to_slots)))
     return answers
 
 

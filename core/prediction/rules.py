@@ -1,6 +1,5 @@
 """The paper's fuzzy rules: from a post's areas, along the flows, to the areas of another slot."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +9,6 @@ from ..areas.model import AreaModel, place_posts
 from ..flows.model import FlowModel
 from ..geo import from_cartesian, to_cartesian
 from ..posts import Floats, Ints, coordinates
-from ..progress import Progress
 from .spread import Spread
 from .timeline import Timeline
 
@@ -70,13 +68,13 @@ class Scene:
             None if self.mixtures is None else np.zeros((count, self.mixtures.shape[1]), "float32")
         )
 
-    def blocks(self, rows: Ints, to_slots: Ints, progress: Progress) -> Iterator[tuple[Ints, int]]:
+    def blocks(self, rows: Ints, to_slots: Ints) -> list[tuple[Ints, int]]:
         """Positions of the questions, a few hundred at a time, with the slot they all ask about."""
         # Alike lengths of history go together, so that short ones are not padded for long ones.
         order = np.argsort(self.timeline.earlier[rows], kind="stable")
         by_slot = (order[to_slots[order] == slot] for slot in np.unique(to_slots))
         parts = [part[at : at + _BLOCK] for part in by_slot for at in range(0, len(part), _BLOCK)]
-        return ((part, int(to_slots[part[0]])) for part in progress.each(parts))
+        return [(part, int(to_slots[part[0]])) for part in parts]
 
     def odds(self, rows: Ints, to_slot: int) -> Floats:
         """(q, areas of the slot): the flows' shares, weighted by each post's memberships."""

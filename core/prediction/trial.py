@@ -137,7 +137,7 @@ def _answers_at(scene: Scene, origins: Ints, guess: Ints, progress: Progress) ->
     """The points of the posts at `guess`, with the areas around them in order of membership."""
     answers = Answers.blank(len(origins))
     answers.offsets[:] = scene.timeline.points[guess] - scene.timeline.points[origins]
-    for block, slot in scene.blocks(origins, scene.timeline.slot[origins + 1], progress):
+    for block, slot in progress.each(scene.blocks(origins, scene.timeline.slot[origins + 1])):
         around = scene.memberships_around(guess[block], slot)
         answers.rank(block, scene.areas_of(slot), around)
     return answers

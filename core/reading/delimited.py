@@ -70,12 +70,13 @@ def _read_body(
     if padded:
         frame = _parse(_mend_quotes(data, separator, width, progress), separator, width, progress)
         return frame.apply(lambda column: column.str.lstrip(" "))
+    progress.at(0.05)
     if b'"' not in data:
         return _parse(data, separator, width, progress)
     if _well_formed(data, separator, '(?:[^"]|"")*'):
-        frame = _parse(data, separator, width, progress)
-        signs = _swallowed_rows(separator, width)
-        if not any(_any_match(pa.array(column), signs) for _, column in frame.items()):
+        frame = _parse(data, separator, width, progress.part(0.2, 0.7))
+        signs, columns = _swallowed_rows(separator, width), progress.part(0.7, 1).each(list(frame))
+        if not any(_any_match(pa.array(frame[name]), signs) for name in columns):
             return frame
     elif b'\\"' in data and _well_formed(data, separator, r'(?:[^"\\]|\\.)*'):
         return _parse(data, separator, width, progress, escape_char="\\")
@@ -152,6 +153,7 @@ def _parse(
         pyarrow.csv.ConvertOptions(column_types=schema),
     )
     batches = []
+    progress.at(0)
     for batch in reader:
         batches.append(batch)
         progress.at(min(len(batches) * _BLOCK_BYTES / (len(data) + 1), 1))

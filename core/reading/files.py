@@ -14,7 +14,7 @@ import pandas as pd
 from charset_normalizer import from_bytes
 
 from ..errors import WaypostError
-from ..progress import Progress
+from ..progress import SILENT, Progress
 from .delimited import read_delimited
 from .names import roles_named, words
 from .nested import is_json, read_json
@@ -29,6 +29,8 @@ _UNPACK: dict[str, Callable[[bytes], bytes]] = {
 }
 _WORKBOOKS = (".xlsx", ".xlsm")
 _PARQUET = (".parquet", ".pq", ".geoparquet")
+_PACKED = (*_WORKBOOKS, *_PARQUET, *_UNPACK, ".zip")
+_LEAST_PACKING = 3
 _TEXT = ("", ".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".geojson")
 _LAYERS = words(
     """.gpkg .shp .dbf .geojson .geojsonl .geojsons .fgb .kml .kmz .gml .gpx .sqlite .gdb .mif
@@ -51,11 +53,9 @@ def read_tables(path: Path, settings: ReadSettings, progress: Progress) -> list[
     """The tables under `path`. Those with the same columns are joined into one."""
     if not path.exists():
         raise WaypostError(f"There is no file or folder '{path}'. Check the path.")
-    files = sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
-    if path.is_dir():
-        files = [file for file in files if _is_wanted(file.relative_to(path), progress)]
+    files = _files_under(path, progress)
     tables: list[Table] = []
-    for file, stretch in progress.parts(files):
+    for file, stretch in progress.parts(files, [file.stat().st_size for file in files]):
         try:
             tables += _tables_in(PurePath(file.name), file.read_bytes(), settings, stretch)
         except _DAMAGED as error:
@@ -71,10 +71,23 @@ def read_tables(path: Path, settings: ReadSettings, progress: Progress) -> list[
     return _joined(_without_notes(tables, progress))
 
 
+def least_text_bytes(path: Path) -> int:
+    """How large the tables under `path` are at least, once unpacked. Nothing is read to tell."""
+    sizes = ((file.suffix.lower(), file.stat().st_size) for file in _files_under(path, SILENT))
+    return sum(size * (_LEAST_PACKING if suffix in _PACKED else 1) for suffix, size in sizes)
+
+
+def _files_under(path: Path, progress: Progress) -> list[Path]:
+    if not path.is_dir():
+        return [path] if path.exists() else []
+    files = sorted(filter(Path.is_file, path.rglob("*")))
+    return [file for file in files if _is_wanted(file.relative_to(path), progress)]
+
+
 def _is_wanted(name: PurePath, progress: Progress) -> bool:
     if any(part.startswith((".", "_", "~$")) for part in name.parts):
         return False
-    wanted = name.suffix.lower() in (*_TEXT, *_WORKBOOKS, *_PARQUET, *_UNPACK, ".zip")
+    wanted = name.suffix.lower() in (*_TEXT, *_PACKED)
     if not wanted:
         progress.log(f"'{name}' is skipped: it is not a table.")
     return wanted

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..groups import turns
 from ..posts import TEXT, Bools, Ints, coordinates, take, text_of, utc_seconds
+from ..progress import heed_cancel, slices
 from .clocks import LOCAL_FIELDS
 from .names import is_row_number
 from .values import as_column, strings
@@ -16,6 +17,7 @@ from .values import as_column, strings
 Hashes = NDArray[np.uint64]
 
 _ID_BITS = 53
+_BLOCK = 100_000
 _COVERED = ("post_id", "user_id", "time", "utc_offset", *LOCAL_FIELDS, "text", "lon", "lat")
 
 
@@ -53,7 +55,11 @@ def identify(posts: pd.DataFrame) -> tuple[Ints, Bools]:
 
 def _hash_text(text: pd.Series, few_values: bool) -> Hashes:
     codes, values = pd.factorize(text) if few_values else (slice(None), text)
-    return pd.util.hash_array(values.to_numpy(object), categorize=False)[codes]
+    hashes = np.empty(len(values), "uint64")
+    for rows in slices(len(values), _BLOCK):
+        heed_cancel()
+        hashes[rows] = pd.util.hash_array(values.array[rows].to_numpy(object), categorize=False)
+    return hashes[codes]
 
 
 def _mix(hashes: Hashes, values: Ints) -> Hashes:

@@ -9,12 +9,13 @@ import pandas as pd
 
 from .. import saved
 from ..errors import WaypostError
-from ..posts import Bools, Floats, Ints, require_posts, split_removed, text_of
+from ..posts import TEXT, Bools, Floats, require_posts, split_removed, text_of
 from ..progress import SILENT, Progress
 from .attributes import Attribute, comparable, kind_of
 from .conditions import Condition, as_expression
 from .facts import LayerFacts
 from .fields import comments_of, values_of, with_room_for
+from .matching import Check, first_matches
 from .messages import draft_messages
 from .paths import is_path
 from .settings import SharingSettings
@@ -22,9 +23,6 @@ from .settings import SharingSettings
 _STEP = "Learn rules (C4.5)"
 _RULE_FIELDS = ("rule_id", "class", "expression", "support", "confidence", "worth_sharing")
 _OWN_FIELDS = ("rule_id", "rule_class", "confidence", "hashtag", "message", "reason")
-
-_Check = tuple[Condition, str]
-"""A condition, and the CRS of any coordinate in it."""
 
 Locate = Callable[[str], Floats | None]
 """The posts' (n, 2) coordinates in a named CRS."""
@@ -47,22 +45,27 @@ def apply_rules(
         progress.warn("RULES has no rows, so no post is worth sharing.")
     rules = _typed(rules)
     comments = comments_of(posts, text_field)
-    matched = _match(posts, _conditions(rules, pieces), locate, progress.part(0, 0.7))
-    matched_rule = rules.reindex(matched).reset_index(drop=True)
+    column = cache(partial(_column, posts, locate or (lambda _: LayerFacts.of_frame(posts).xy)))
+    checks = _conditions(rules, pieces, progress.part(0, 0.1))
+    matched = first_matches(len(posts), checks, column, progress.part(0.1, 0.4))
+    # Only the short fields: every post would get a copy of its rule's expression too.
+    matched_rule = rules[["rule_id", "class", "confidence"]].reindex(matched).reset_index(drop=True)
     posts = with_room_for(posts, _OWN_FIELDS).assign(
         rule_id=matched_rule["rule_id"],
         rule_class=matched_rule["class"],
         confidence=matched_rule["confidence"],
     )
-    reasons = np.append(_objections(rules, settings), "No rule covers it")[matched]
-    shared, rest = split_removed(posts, reasons != "", reasons[reasons != ""])
+    reasons = np.append(_objections(rules, settings), "No rule covers it")
+    unwanted = (reasons != "")[matched]
+    shared, rest = split_removed(posts, unwanted, pd.array(reasons, TEXT)[matched[unwanted]])
     progress.log(f"{len(shared):,} of the {len(posts):,} posts are worth sharing.")
     drafts = draft_messages(
-        text_of(shared) if comments is None else comments[reasons == ""].reset_index(drop=True),
+        text_of(shared) if comments is None else comments[~unwanted].reset_index(drop=True),
         text_of(shared, "place"),
         shared["rule_class"],
         settings.hashtag,
         settings.max_characters,
+        progress.part(0.5, 1),
     )
     return shared.assign(**drafts), rest
 
@@ -78,9 +81,11 @@ def _typed(rules: pd.DataFrame) -> pd.DataFrame:
     return typed.reset_index(drop=True)
 
 
-def _conditions(rules: pd.DataFrame, pieces: list[dict[str, Any]]) -> list[list[_Check]]:
+def _conditions(
+    rules: pd.DataFrame, pieces: list[dict[str, Any]], progress: Progress
+) -> list[list[Check]]:
     checks = []
-    listed = zip(pieces, rules["rule_id"], text_of(rules, "expression"), strict=True)
+    listed = zip(progress.each(pieces), rules["rule_id"], text_of(rules, "expression"), strict=True)
     for piece, number, expression in listed:
         conditions = [Condition.from_saved(item) for item in piece["conditions"]]
         if as_expression(conditions) != expression:
@@ -91,27 +96,6 @@ def _conditions(rules: pd.DataFrame, pieces: list[dict[str, Any]]) -> list[list[
             )
         checks.append([(condition, piece["crs"]) for condition in conditions])
     return checks
-
-
-def _match(
-    posts: pd.DataFrame, rules: list[list[_Check]], locate: Locate | None, progress: Progress
-) -> Ints:
-    """The row of the first rule that covers each post; one past the last if none does."""
-    column = cache(partial(_column, posts, locate or (lambda _: LayerFacts.of_frame(posts).xy)))
-    matched = np.full(len(posts), len(rules))
-    # Taken in this order, a rule reuses the work on the conditions it shares with the one before.
-    order = sorted(range(len(rules)), key=lambda row: [c.expression() for c, _ in rules[row]])
-    done: list[_Check] = []
-    passing = [np.arange(len(posts))]
-    for row in progress.each(order):
-        while done != rules[row][: len(done)]:
-            del done[-1], passing[-1]
-        for condition, crs in rules[row][len(done) :]:
-            values = column(condition.attribute, crs)[passing[-1]]
-            passing.append(passing[-1][condition.holds(values)])
-            done.append((condition, crs))
-        matched[passing[-1]] = np.minimum(matched[passing[-1]], row)
-    return matched
 
 
 def _column(posts: pd.DataFrame, locate: Locate, attribute: Attribute, crs: str) -> Any:

@@ -35,12 +35,17 @@ class Condition:
         highs = [bound for bound in (self.up_to, earlier.up_to) if bound is not None]
         return replace(self, above=max(lows, default=None), up_to=min(highs, default=None))
 
+    @property
+    def limits(self) -> tuple[float, float]:
+        return (
+            -np.inf if self.above is None else self.above,
+            np.inf if self.up_to is None else self.up_to,
+        )
+
     def holds(self, values: Any) -> Bools:
         """For an array of numbers, or a `pd.Categorical` of text."""
         if self.attribute.ordered:
-            met = (values > (-np.inf if self.above is None else self.above)) & (
-                values <= (np.inf if self.up_to is None else self.up_to)
-            )
+            met = (values > self.limits[0]) & (values <= self.limits[1])
         else:
             met = values.isin(self.among)
         return met | pd.isna(values) if self.or_empty else met

@@ -1,31 +1,42 @@
 """Draft messages and hashtags. Nothing here posts anything."""
 
 import re
+from functools import partial
 
-import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ..posts import TEXT
+from ..progress import SILENT, Progress
 from .paths import is_path
 
 _GENERAL_TAG = "#WorthAVisit"
 _LONGEST_TAG = 40
+_BLOCK = 20_000
 _LINKS_AND_PEOPLE = re.compile(r"(?<!\S)\S*(?:https?://|www\.|@\w)\S*")
 
 
 def draft_messages(
-    comments: pd.Series, places: pd.Series, classes: pd.Series, hashtag: str, limit: int
+    comments: pd.Series,
+    places: pd.Series,
+    classes: pd.Series,
+    hashtag: str,
+    limit: int,
+    progress: Progress = SILENT,
 ) -> dict[str, pd.Series]:
     """`hashtag` and `message`. With no tag given, it is the place's name, or else the class's."""
     tags = pd.Series(as_hashtag(hashtag), index=comments.index, dtype=TEXT)
     for names in (places, classes):
         codes, distinct = pd.factorize(names.fillna(""))
-        made = np.array([as_hashtag(name) for name in distinct], object)[codes]
-        tags = tags.where(tags != "", pd.Series(made, index=tags.index, dtype=TEXT))
+        made = pd.array([as_hashtag(name) for name in progress.part(0, 0.1).each(distinct)], TEXT)
+        tags = tags.where(tags != "", pd.Series(made[codes], index=tags.index))
     tags = tags.where(tags != "", _GENERAL_TAG)
-    parts = zip(comments.tolist(), places.tolist(), tags.tolist(), strict=True)
-    messages = [_message(*part, limit) for part in parts]
-    return {"hashtag": tags, "message": pd.Series(messages, index=tags.index, dtype=TEXT)}
+    blocks = []
+    for rows in progress.part(0.1, 1).blocks(len(tags), _BLOCK):
+        columns = (texts.iloc[rows].tolist() for texts in (comments, places, tags))
+        blocks.append(pa.array(map(partial(_message, limit=limit), *columns), pa.string()))
+    messages = pd.array(pa.chunked_array(blocks, pa.string()), TEXT)
+    return {"hashtag": tags, "message": pd.Series(messages, index=tags.index)}
 
 
 def as_hashtag(name: str) -> str:

@@ -7,20 +7,21 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ..errors import WaypostError
 from ..geo import METRES_PER_DEGREE, to_cartesian
 from ..groups import run_starts, spans
 from ..posts import Floats, Ints
-from ..progress import SILENT, Progress
-from .states import States
+from ..progress import SILENT, Progress, heed_cancel, slices
+from .states import States, bell
 
 CELLS_PER_SMOOTHING = 3
 WIDEST_SMOOTHINGS = 50
 """A state this many times wider than the smoothing says nothing of where a city is."""
 MAX_TILE_VISITS = 20_000_000
 _TILE = 16
-_VALUES = 2_000_000
+_VALUES, _FEWEST_POINTS = 200_000, 16
 _KM_PER_DEGREE = METRES_PER_DEGREE / 1000
 
 
@@ -78,27 +79,42 @@ def presence_density(states: States, min_users: int, progress: Progress = SILENT
     bounds = np.append(np.flatnonzero(run_starts(corner)), len(corner))
     newcomers = np.r_[0, run_starts(corner, states.person[state]).cumsum()]
     within = (np.arange(_TILE)[:, None] * grid.columns + np.arange(_TILE)).ravel()
-    occupancy = states.table["occupancy"].to_numpy()
-    cells, values = [np.empty(0, "int64")], [np.empty(0)]
-    for tile in np.flatnonzero(np.diff(newcomers[bounds]) >= min_users):
+
+    def heights_in(tile: int) -> Floats:
         rows = state[bounds[tile] : bounds[tile + 1]]
-        people = np.flatnonzero(run_starts(states.person[rows]))
-        pieces = min(1 + len(rows) * len(within) // _VALUES, len(within))
-        for part in np.array_split(corner[bounds[tile]] + within, pieces):
-            progress.at(bounds[tile] / len(state))
-            heights = states.density(rows, to_cartesian(*grid.centres(part)))
-            each = np.add.reduceat(heights * occupancy[rows, None], people)
-            cap = np.partition(each, -min_users, axis=0)[-min_users]
-            cells.append(part[cap > 0])
-            values.append(np.minimum(each, cap).sum(axis=0)[cap > 0])
-    found = np.concatenate(cells)
+        points = to_cartesian(*grid.centres(corner[bounds[tile]] + within))
+        return _capped_sum(states, rows, points, min_users)
+
+    tiles = np.flatnonzero(np.diff(newcomers[bounds]) >= min_users)
+    values = np.array(list(progress.map(heights_in, tiles.tolist())), "float64").ravel()
+    cells = (corner[bounds[tiles], None] + within).ravel()
+    found = cells[values > 0]
     if not found.size:
         raise WaypostError(
             f"No place was visited by {min_users} people, which the privacy floor asks for. "
             "Use more people's posts or more smoothing, or lower the floor for private use."
         )
     order = np.argsort(found)
-    return Density(grid, found[order], np.concatenate(values)[order] / states.people)
+    return Density(grid, found[order], values[values > 0][order] / states.people)
+
+
+def _capped_sum(states: States, rows: Ints, points: Floats, min_users: int) -> Floats:
+    """At each of a tile's points. The states of one person are together in `rows`."""
+    person = run_starts(states.person[rows]).cumsum() - 1
+    weights = states.table["occupancy"].to_numpy()[rows] * states.peaks[rows]
+    by_person = csr_array((weights.astype("float32"), (person, np.arange(len(rows)))))
+    # Measured from within the tile, single precision is enough, and twice as fast.
+    origin, whiteners = points[0], states.whiteners[rows]
+    offsets = whiteners @ (origin - states.centres[rows])[..., None]
+    affine = np.concatenate([whiteners, offsets], -1).astype("float32").swapaxes(0, 1)
+    lifted = np.vstack([(points - origin).T, np.ones(len(points))]).astype("float32")
+    sums = np.empty(len(points))
+    for part in slices(len(points), max(_VALUES // len(rows), _FEWEST_POINTS)):
+        heed_cancel()
+        each = np.ascontiguousarray((by_person @ bell(affine @ lifted[:, part])).T)
+        cap = np.partition(each, -min_users)[:, -min_users, None]
+        sums[part] = np.minimum(each, cap).sum(axis=1)
+    return sums
 
 
 def _tiles_reached(states: States, rows: Ints, grid: Grid) -> tuple[Ints, Ints]:

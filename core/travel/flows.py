@@ -10,10 +10,9 @@ from ..geo import distance_m
 from ..groups import count_distinct
 from ..posts import TEXT, Floats, Ints, take
 from ..progress import SILENT, Progress
-from .globe import geodesics
 from .places import Places
 from .settings import SEASONS, FlowSettings
-from .shapes import with_geometry
+from .shapes import geodesics, with_geometry
 from .states import States, checked, move_ends
 
 ALL_YEAR = "All year"
@@ -87,7 +86,7 @@ def _state_heights(states: States, places: Places, progress: Progress) -> csr_ar
     for rows in progress.each(blocks):
         part = slice(bounds[rows[0]], bounds[rows[-1] + 1])
         place[part] = np.concatenate(tree.query_ball_point(states.centres[rows], reach[rows]))
-        values[part] = states.density(rows.repeat(sizes[rows]), centres[place[part], None])[:, 0]
+        values[part] = states.density(rows.repeat(sizes[rows]), centres[place[part]])
     return csr_array((values, place, bounds), shape=(len(sizes), len(places)))
 
 

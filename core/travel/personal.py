@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 
 from ..errors import WaypostError
-from ..geo import from_cartesian, shift, to_cartesian
+from ..geo import compass, from_cartesian, offsets_m, shift, to_cartesian
 from ..groups import run_starts
 from ..posts import Floats, Ints
 from ..progress import SILENT, Progress
 from .chains import Chains
 from .dbscan import NOISE, dbscan
-from .globe import compass, offsets_m
 from .hmm import fit_hmms
 from .settings import ModelSettings
 

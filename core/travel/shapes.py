@@ -5,15 +5,18 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from ..geo import Shapes, ellipse_outlines, polygons, shift
+from ..geo import Shapes, ellipse_outlines, heading_m, lines, polygons, shift
+from ..posts import Floats
 from ..progress import SILENT, Progress
-from .globe import geodesics
 from .states import ellipse_axes, move_ends
 
 SIGMAS = 2.0
 _LARGEST_KM = 1500.0
 """A wider deviation, which only stray posts can give, would wrap its ellipse round the globe."""
-_BLOCK = 5_000
+_CORNERS, _LINE_VERTICES = 32, 25
+_STRAIGHT_M = 20_000
+"""A geodesic up to this long is drawn as a straight line."""
+_BLOCK = 2_000
 
 
 def with_ellipses(states: pd.DataFrame, progress: Progress = SILENT) -> pd.DataFrame:
@@ -23,7 +26,8 @@ def with_ellipses(states: pd.DataFrame, progress: Progress = SILENT) -> pd.DataF
     lon, lat = (states[[name]].to_numpy() for name in ("centre_lon", "centre_lat"))
 
     def ellipses(rows: slice) -> Shapes:
-        return polygons(*shift(lon[rows], lat[rows], ellipse_outlines(covariances[rows], SIGMAS)))
+        outlines = ellipse_outlines(covariances[rows], SIGMAS, _CORNERS)
+        return polygons(*shift(lon[rows], lat[rows], outlines))
 
     return with_geometry(states, ellipses, progress)
 
@@ -34,6 +38,16 @@ def with_arrows(
     centres = states[["centre_lon", "centre_lat"]].to_numpy()
     ends = np.hstack([centres[rows] for rows in move_ends(states, moves)])
     return with_geometry(moves, lambda rows: geodesics(*ends[rows].T), progress)
+
+
+def geodesics(lon1: Floats, lat1: Floats, lon2: Floats, lat2: Floats) -> Shapes:
+    """The shortest lines between pairs of points."""
+    shapes = lines(np.column_stack([lon1, lon2]), np.column_stack([lat1, lat2]))
+    whole = heading_m(lon1, lat1, lon2, lat2)
+    long = np.hypot(*whole.T) > _STRAIGHT_M
+    steps = whole[long, None] * np.linspace(0, 1, _LINE_VERTICES)[:, None]
+    shapes[long] = lines(*shift(lon1[long, None], lat1[long, None], steps))
+    return shapes
 
 
 def with_geometry(

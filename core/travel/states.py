@@ -1,15 +1,15 @@
 """States and moves read back from their tables, and the densities that states stand for."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from ..errors import WaypostError
-from ..geo import to_cartesian
+from ..geo import compass, to_cartesian
 from ..posts import TEXT, Floats, Ints, person_codes
 from ..saved import unpack
-from .globe import compass
 from .settings import SEASONS
 
 REACH_SIGMAS = 4.0
@@ -99,12 +99,23 @@ class States:
     def reach_km(self) -> Floats:
         return REACH_SIGMAS * self.spreads_km[:, 0]
 
+    @cached_property
+    def peaks(self) -> Floats:
+        """The density per km² at each state's centre."""
+        return 1 / (2 * np.pi * self.spreads_km.prod(axis=1))
+
     def density(self, rows: Ints, points: Floats) -> Floats:
-        """(rows, m) per km², at Earth-centred points: (m, 3) for all rows or (rows, m, 3)."""
-        whiteners = self.whiteners[rows]
-        scores = whiteners @ points.swapaxes(-1, -2)
-        scores -= whiteners @ self.centres[rows, :, None]
-        squares = np.einsum("rim,rim->rm", scores, scores)
-        inside = squares < REACH_SIGMAS**2
-        heights = np.exp(-0.5 * squares, out=np.zeros_like(squares), where=inside)
-        return heights / (2 * np.pi * self.spreads_km[rows].prod(axis=1, keepdims=True))
+        """Per km², of each of these states at its own one of (rows, 3) Earth-centred points."""
+        scores = np.einsum("rij,rj->ir", self.whiteners[rows], points - self.centres[rows])
+        return self.peaks[rows] * bell(scores)
+
+
+def bell(scores: Floats) -> Floats:
+    """The height of a state, 1 at its centre, at (2, ...) standard deviations along its axes."""
+    squares = scores[0] * scores[0]
+    squares += scores[1] * scores[1]
+    inside = squares < REACH_SIGMAS**2
+    # Far out, exp would slow down on numbers that are thrown away.
+    np.minimum(squares, REACH_SIGMAS**2, out=squares)
+    squares *= -0.5
+    return np.exp(squares, out=squares) * inside
