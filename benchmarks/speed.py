@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from shapes import SHAPES
 
 from waypost.algorithms.provider import MODELS_FOLDER
 from waypost.core.areas.gustafson_kessel import Clusters, Metric, fit_clusters, point_features
@@ -39,6 +40,10 @@ class Timing:
     method_seconds: float
     """In `core`, with its imports: the run less QGIS's start, and reading and writing layers."""
     gib: float
+    cancel_seconds: float
+    """The longest time in which the run did not look whether it was cancelled."""
+    still_seconds: float
+    """The longest time in which its progress bar did not move."""
     results: dict
     refusal: str
 
@@ -55,9 +60,21 @@ def timed(target, parameters):
     seconds = time.perf_counter() - began
     *answer, peak_kib = done.stdout.splitlines()
     report = json.loads("".join(answer) or "{}")
-    method = sum(map(float, re.findall(r"method ([\d.]+)", str(report.get("log")))))
+    method, cancel, still = (
+        [float(number) for number in re.findall(rf"{words} ([\d.]+)", str(report.get("log")))]
+        or [0]
+        for words in ("method", "for Cancel", "bar to move")
+    )
     refusal = "" if report else done.stderr.strip().splitlines()[-1].removeprefix("ERROR:\t")
-    return Timing(seconds, method, int(peak_kib) / 2**20, report.get("results", {}), refusal)
+    return Timing(
+        seconds,
+        sum(method),
+        int(peak_kib) / 2**20,
+        max(cancel),
+        max(still),
+        report.get("results", {}),
+        refusal,
+    )
 
 
 # A child's peak memory starts from its parent's, so a small process stands between the two.
@@ -97,6 +114,9 @@ def peers(folder):
     copy = best_of(3, "native:savefeatures", {"INPUT": layer, "OUTPUT": out})
     print(f"native:savefeatures: {copy:.1f} s")
     runs = [
+        ("prepareposts", {}),
+        ("filterprofiles", {}),
+        ("removegenerallocations", {}),
         ("mergeposts", {}),
         ("removefaketransitions", {}),
         ("classifytags", {}),
@@ -160,6 +180,10 @@ def table(folder, columns):
     print("| Algorithm |", " | ".join(columns), "|\n|---|" + "---|" * len(columns))
     for name in sorted(all_cases()):
         print(f"| `{name}` |", " | ".join(str(t.get(name, "-")) for t in timings.values()), "|")
+    for title, column in timings.items():
+        for wait in ("cancel_seconds", "still_seconds"):
+            worst = sorted(((getattr(t, wait), name) for name, t in column.items()), reverse=True)
+            print(f"{title}, most {wait}:", ", ".join(f"{n} {s:.1f}" for s, n in worst[:5]))
 
 
 def sizes(folder, listed=SIZES):
@@ -168,19 +192,7 @@ def sizes(folder, listed=SIZES):
 
 
 def shapes(folder):
-    def one_account():
-        posts = make_sample(220_000).posts.assign(platform="twitter")
-        return posts.assign(user_id=posts["user_id"].where(posts.index % 11 == 0, "busy"))
-
-    def single_posts():
-        return make_sample(500_000).posts.assign(user_id=np.arange(500_000).astype(str))
-
-    columns = {
-        "One account with 200,000 posts": one_account,
-        "500,000 accounts of one post": single_posts,
-        "280,000 posts on one spot": lambda: make_sample(USUAL).posts.assign(lon=-3.7, lat=40.4),
-    }
-    table(folder, columns)
+    table(folder, SHAPES)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""Topics: speed and coherence beside gensim and tomotopy, planted counts, and awkward text.
+"""Topics: speed and coherence beside gensim and tomotopy, and planted counts.
 
-    python benchmarks/topics.py [peers] [planted] [shapes]
+    python benchmarks/topics.py [peers] [planted]
 
 `peers` needs WAYPOST_DATA and tomotopy, and takes several minutes. Times are CPU seconds.
 """
@@ -16,8 +16,7 @@ import pandas as pd
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from support.builders import make_posts
-from support.planted_topics import WORDS, coherence, npmi, planted_posts
-from waypost.core.progress import Progress
+from support.planted_topics import coherence, npmi, planted_posts
 from waypost.core.text.corpus import build_corpus
 from waypost.core.text.settings import TopicSettings
 from waypost.core.text.topics import find_topics
@@ -67,7 +66,7 @@ def peers():
         build_corpus(posts[:1000])  # Loads the stemmers.
         corpus, cleaning = timed(build_corpus, posts)
         print(f"{name}: {len(posts):,} posts, cleaned in {cleaning:.2f} s")
-        for seed in range(3):
+        for seed in range(10):
             fit, whole = timed(find_topics, posts, TopicSettings(seed=seed))
             ours = whole - cleaning
             print(f"  seed {seed}: {ours:.2f} s, {len(fit.topics)} topics, {coherence(fit):.3f}")
@@ -98,45 +97,6 @@ def planted():
             print(f"{kind}, {count} planted: found {min(found)} to {max(found)}", flush=True)
 
 
-def shapes():
-    random = np.random.default_rng(0)
-    texts = planted_posts(12, posts=20_000, words=(3, 14))[0]["text"].to_numpy(object)
-
-    def many(count):
-        links = [f" at the http://t.co/{number:x}" for number in range(count)]
-        return random.choice(texts, count) + np.array(links, object)
-
-    def million_words():
-        words = np.char.add(WORDS[:1000, None], WORDS[None, :1000]).ravel()
-        lines = [" ".join(line) + " of the" for line in words.reshape(-1, 10).tolist()]
-        return np.arange(3 * len(lines)) % 30_001, lines * 3
-
-    cases = {
-        "28,000 posts": lambda: (np.arange(28_000) % 3000, many(28_000)),
-        "280,000 posts": lambda: (np.arange(280_000) % 30_000, many(280_000)),
-        "2.8 million posts": lambda: (np.arange(2_800_000) % 300_000, many(2_800_000)),
-        "one account with 200,000 posts": lambda: (
-            np.r_[np.zeros(200_000, int), np.arange(5000)],
-            many(205_000),
-        ),
-        "500,000 one-post accounts": lambda: (np.arange(500_000), many(500_000)),
-        "a million words, each used by three people": million_words,
-        "500 posts of 100,000 characters": lambda: (
-            np.arange(500),
-            [" ".join(random.choice(texts, 2500))[:100_000] for _ in range(500)],
-        ),
-    }
-    find_topics(make_posts(np.arange(100), 0, text=many(100)))  # Loads the stemmers.
-    for name, case in cases.items():
-        users, text = case()
-        posts = make_posts(users, 0, text=text)
-        looks = [time.process_time()]
-        progress = Progress(is_cancelled=lambda looks=looks: looks.append(time.process_time()))
-        fit, seconds = timed(find_topics, posts, TopicSettings(), progress)
-        wait = np.diff([*looks, time.process_time()]).max()
-        print(f"{name}: {seconds:.1f} s, {len(fit.topics)} topics, Cancel within {wait:.1f} s")
-
-
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("peers", "planted", "shapes"):
-        {"peers": peers, "planted": planted, "shapes": shapes}[part]()
+    for part in sys.argv[1:] or ("peers", "planted"):
+        {"peers": peers, "planted": planted}[part]()

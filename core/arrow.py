@@ -5,6 +5,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from .groups import block_edges
 from .posts import Ints
 from .progress import heed_cancel
 
@@ -13,6 +14,12 @@ def text_array(texts: pd.Series) -> pa.Array:
     """In one piece, however pandas holds it."""
     heed_cancel()
     return pa.table({"text": texts})[0].cast(pa.large_string()).combine_chunks()
+
+
+def text_blocks(texts: pa.Array, size: int) -> list[slice]:
+    """Runs of rows of about `size` bytes, so that very long posts make no block slow."""
+    lengths = pc.binary_length(texts).fill_null(0).to_numpy() + 1
+    return [slice(*edges) for edges in block_edges(lengths.cumsum(), size)]
 
 
 def join_runs(pieces: pa.Array, sizes: Ints, separator: str) -> pa.Array:

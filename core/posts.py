@@ -180,8 +180,11 @@ def coordinates(frame: pd.DataFrame) -> tuple[Floats, Floats]:
 
 def take(frame: pd.DataFrame, rows: Bools | Ints) -> pd.DataFrame:
     """Some rows, by mask or by number, on a fresh index."""
-    heed_cancel()
-    return frame.iloc[rows].reset_index(drop=True)
+    index, columns = pd.RangeIndex(len(frame.index[rows])), {}
+    for name, values in frame.items():
+        heed_cancel()
+        columns[name] = pd.Series(values.array[rows], index, values.dtype, copy=False)
+    return pd.DataFrame(columns, index, copy=False)
 
 
 def split_removed(

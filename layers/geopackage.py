@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -34,8 +35,10 @@ def write_geopackage(path: Path, outputs: Mapping[str, Output], progress: Progre
             dataset.StartTransaction()
             sizes = [len(output.frame) for output in outputs.values()]
             for (name, output), part in progress.parts(outputs.items(), sizes):
-                layer = _write_table(dataset, name, output, part.part(0, 0.75))
-                _finish_table(dataset, layer, is_new, part.part(0.75, 1))
+                layer = _write_table(dataset, name, output, part.part(0, 0.6))
+                # Breaking off a statement could harm a user's own file, but a new one is discarded.
+                interrupt = dataset.AbortSQL if is_new else bool
+                part.part(0.6, 1).during(partial(_finish_table, dataset, layer, output), interrupt)
             for name, qml in styles.items():
                 _write_style(dataset, name, qml)
         except BaseException:
@@ -56,11 +59,12 @@ def _write_table(dataset: Any, name: str, output: Output, progress: Progress) ->
     table = output.attributes
     # A user's own `fid` may repeat, so it must not become the primary key.
     key, geometry = (unused_name(usual, table.column_names) for usual in ("fid", "geom"))
+    index = "NO" if _is_indexed_afterwards(output) else "YES"
     layer = dataset.CreateLayer(
         name,
         spatial_reference(output.crs) if output.is_located else None,
         int(output.wkb_type),
-        [f"FID={key}", f"GEOMETRY_NAME={geometry}", "OVERWRITE=YES"],
+        [f"FID={key}", f"GEOMETRY_NAME={geometry}", "OVERWRITE=YES", f"SPATIAL_INDEX={index}"],
     )
     for field in table.schema:
         layer.CreateFieldFromPyArrowSchema(field)
@@ -74,17 +78,22 @@ def _write_table(dataset: Any, name: str, output: Output, progress: Progress) ->
     return layer
 
 
-def _finish_table(dataset: Any, layer: Any, is_new: bool, progress: Progress) -> None:
-    """Make the spatial index, and the table itself if it is empty, before any other table.
+def _is_indexed_afterwards(output: Output) -> bool:
+    """GDAL's own indexing is a quarter faster, but a cancelled run must wait for it to end."""
+    return output.is_located and len(output.frame) > 500_000
 
-    It is one long call. Cancel breaks it off only in a new file, which is then thrown away.
-    """
 
-    def finish() -> None:
-        with gdal.ExceptionMgr(), ogr.ExceptionMgr():
-            layer.SyncToDisk()
-
-    progress.during(finish, dataset.AbortSQL if is_new else bool)
+def _finish_table(dataset: Any, layer: Any, output: Output) -> None:
+    with gdal.ExceptionMgr(), ogr.ExceptionMgr():
+        # GDAL defers making an empty table, and the styles' would become the file's first layer.
+        layer.SyncToDisk()
+        if _is_indexed_afterwards(output):
+            names = (layer.GetName(), layer.GetGeometryColumn())
+            table, geometry = (name.replace("'", "''") for name in names)
+            query = f"SELECT CreateSpatialIndex('{table}', '{geometry}')"
+            with dataset.ExecuteSQL(query) as answer:
+                if not answer.GetNextFeature().GetField(0):
+                    raise RuntimeError("its spatial index could not be made")
 
 
 def _write_style(dataset: Any, table: str, qml: str) -> None:

@@ -66,6 +66,7 @@ def read_source(
 ) -> LayerContent:
     """Read a feature source. A GeoPackage's row number is not data, and is left out."""
     require_room(rows=source.featureCount())
+    progress.at(0)
     read = read_stored(stored, with_geometry, progress) if stored and stored.as_stored else None
     key = stored.key if stored else ""
     attributes, wkb = read or read_features(source, key, with_geometry, progress)

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from ..arrow import text_array
+from ..arrow import text_array, text_blocks
 from ..groups import combine, first_rows
 from ..posts import Ints
-from ..progress import Progress, slices
+from ..progress import Progress
 from .habits import account_days, most_common_count
 from .hashtags import find_hashtags
 from .timelines import Timelines
@@ -25,7 +25,7 @@ _COUNTED = {
     "phones": r"\+?\(?\d(?:[ ().-]{0,2}\d){8,14}",
 }
 _STATISTICS = {"min": "min", "max": "max", "mean": "mean", "median": "median", "std": "sd"}
-_BLOCK = 20_000
+_BLOCK_BYTES = 1_000_000
 
 
 def paper_features(texts: pd.Series, lines: Timelines, progress: Progress) -> pd.DataFrame:
@@ -56,7 +56,7 @@ def _counts(texts: pd.Series, progress: Progress) -> dict[str, Ints]:
         for name, pattern in _COUNTED.items():
             counts[name][block] = pc.count_substring_regex(column, pattern)
 
-    list(progress.map(count, slices(len(texts), _BLOCK)))
+    list(progress.map(count, text_blocks(whole, _BLOCK_BYTES)))
     return counts
 
 

@@ -4,16 +4,18 @@ import functools
 import itertools
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from ..arrow import text_array, text_blocks
 from ..posts import TEXT, Bools, Ints
 from ..progress import SILENT, Progress
 from .wording import LINK
 
-_BLOCK = 50_000
+_BLOCK_BYTES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,8 @@ def _pattern() -> re.Pattern[str]:
 def find_hashtags(texts: pd.Series, progress: Progress = SILENT) -> Hashtags:
     rows = np.flatnonzero(texts.str.contains("[#＃]").to_numpy(bool))
     found: list[list[str]] = []
-    for block in progress.blocks(len(rows), _BLOCK):
-        found += map(_pattern().findall, texts.iloc[rows[block]].tolist())
+    for block in _in_blocks(texts.iloc[rows], progress):
+        found += map(_pattern().findall, block)
     row = np.repeat(rows, np.fromiter(map(len, found), "int64"))
     written = np.array(list(itertools.chain.from_iterable(found)), object)
     is_tag = written != ""
@@ -60,9 +62,13 @@ def strip_hashtags(
         return "" if match[1] and next(verdicts) else match[0]
 
     stripped = []
-    for block in progress.blocks(len(rows), _BLOCK):
-        written = texts.iloc[rows[block]].tolist()
+    for written in _in_blocks(texts.iloc[rows], progress):
         stripped += [re.sub(" +", " ", _pattern().sub(replacement, t)).strip() for t in written]
     texts = texts.copy()
     texts.iloc[rows] = stripped
     return texts
+
+
+def _in_blocks(texts: pd.Series, progress: Progress) -> Iterator[list[str]]:
+    blocks = text_blocks(text_array(texts), _BLOCK_BYTES)
+    return (texts.iloc[rows].tolist() for rows in progress.each(blocks))

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
-from scipy.signal import find_peaks
 
 from ..days_off import DaysOff
 from ..posts import DAY, Ints, weekdays
@@ -63,6 +62,8 @@ class Clock:
 
 def _quietest_minutes(minutes: Ints, most: int) -> Ints:
     """The deepest valleys in the density of posts round the clock."""
+    from scipy.signal import find_peaks  # It takes most of a second to load.
+
     counts = np.bincount(minutes, minlength=_MINUTES).astype("float64")
     density = gaussian_filter1d(counts, _SMOOTHING_MINUTES, mode="wrap")
     # Three days in a row, so that a valley at midnight has both its sides.

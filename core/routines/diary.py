@@ -74,12 +74,15 @@ def read_diary(
     require_posts(posts)
     require_clock(posts)
     posts, person, training = _split(posts, settings, progress)
-    categories, contexts = find_activities(posts, training, classes, topics, settings, progress)
+    progress.at(0.4)
+    reading = progress.part(0.4, 0.8)
+    categories, contexts = find_activities(posts, training, classes, topics, settings, reading)
     known = (categories != "").to_numpy(bool)
     if not known.all():
         progress.log(f"{(~known).sum():,} posts have no category or topic, and are left out.")
     posts, person, training = take(posts, known), pd.factorize(person[known])[0], training[known]
 
+    progress.at(0.85)
     local = local_seconds(posts)
     clock = Clock.fit(local[training], settings)
     values = clock.read(local)
@@ -120,6 +123,7 @@ def _split(
         )
     progress.log(f"{enough.sum():,} of {len(counts):,} people have {settings.min_posts}+ posts.")
     order = timeline_order(posts, person)
+    progress.at(0.1)
     order = order[enough[person[order]]]
     person = person[order]
     training = ranks_within(person) < counts[person] * settings.training_percent // 100

@@ -41,7 +41,8 @@ def answer_query(
     evidence = {v: np.full(len(people), _state(diary, v, text)) for v, text in given.items()}
     tables = Tables(diary.person, diary.values, everything, settings)
     graph = GRAPHS[query.model]
-    beliefs = infer(tables, graph, query.target, people, evidence, progress.part(0.2, 1))
+    progress.at(0.25)
+    beliefs = infer(tables, graph, query.target, people, evidence, progress.part(0.25, 1))
     if silent := len(people) - len(np.unique(beliefs.question)):
         progress.warn(
             f"For {silent:,} of {len(people):,} people the evidence is impossible, so they have no "

@@ -1,6 +1,6 @@
 """Fits every model on each person's earlier posts and scores it on their later ones."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -122,13 +122,13 @@ def _paper_guesses(
     draws = np.random.default_rng(settings.seed).random(len(rows))
     random = own.states[own.starts[found] + (draws * own.lengths[found]).astype("int64")]
     guesses = {(task, RANDOM): random for task in EVIDENCE}
-    for model in progress.part(0.2, 1).each(Model):
+    for model, stretch in progress.part(0.2, 1).parts(Model):
         graph, answered = GRAPHS[model], {}
-        for task, allowed in EVIDENCE.items():
+        for (task, allowed), part in stretch.parts(EVIDENCE.items()):
             seen = tuple(variable for variable in allowed if variable in graph)
             if seen not in answered:
                 evidence = {variable: values[variable][rows] for variable in seen}
-                answered[seen] = _likeliest(tables, graph, person, evidence, progress)
+                answered[seen] = _likeliest(tables, graph, person, evidence, part)
             guesses[task, model.value] = answered[seen]
     return guesses
 
@@ -140,8 +140,7 @@ def _likeliest(
     question = combine(tables.key(person, evidence))
     distinct = first_rows(question)
     evidence = {variable: codes[distinct] for variable, codes in evidence.items()}
-    watching = replace(progress, show=SILENT.show)
-    beliefs = infer(tables, graph, Variable.CATEGORY, person[distinct], evidence, watching)
+    beliefs = infer(tables, graph, Variable.CATEGORY, person[distinct], evidence, progress)
     best = best_rows(beliefs.question, beliefs.probability)
     answers = np.full(len(distinct), -1)
     answers[beliefs.question[best]] = beliefs.state[best]

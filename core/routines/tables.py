@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..groups import run_starts
 from ..posts import Bools, Floats, Ints
+from ..progress import heed_cancel
 from .diary import Values
 from .settings import Estimator, RoutineSettings, Variable
 from .structures import ANCHORS
@@ -74,6 +75,7 @@ class Tables:
         return self._counted[variable, given]
 
     def _count(self, variable: Variable, given: tuple[Variable, ...]) -> Counts:
+        heed_cancel()
         family = {member: self._values[member] for member in (*given, variable)}
         complete = np.logical_and.reduce([codes >= 0 for codes in family.values()])
         keys, counts = np.unique(self.key(self._person, family)[complete], return_counts=True)

@@ -59,7 +59,7 @@ def build_tree(
     tree, _ = _Grower(data, values, settings, progress.part(0, 0.8)).grow(cases, 0)
     if not settings.prune:
         return tree
-    return _Pruner(data, settings.confidence_factor, progress).prune(tree, cases)
+    return _Pruner(data, settings.confidence_factor).prune(tree, cases, progress.part(0.8, 1))
 
 
 def _divide(test: Test, data: Data, cases: Cases) -> dict[int, Cases]:
@@ -108,20 +108,21 @@ class _Grower:
 
 
 class _Pruner:
-    def __init__(self, data: Data, factor: float, progress: Progress) -> None:
-        self.data, self.factor, self.progress = data, factor, progress
+    def __init__(self, data: Data, factor: float) -> None:
+        self.data, self.factor = data, factor
         self.deviate = float(np.interp(factor, _FACTORS, _DEVIATES))
 
-    def prune(self, node: Node, cases: Cases) -> Node:
+    def prune(self, node: Node, cases: Cases, progress: Progress) -> Node:
         """The best of the pruned subtree, a leaf, and its largest branch raised in its place."""
-        self.progress.check()
+        progress.at(0)
         leaf = self._leaf(self.data.tally(cases))
         parts = _divide(node.test, self.data, cases) if node.test else {}
         if not parts:
             return leaf
+        sizes = [len(part.rows) for part in parts.values()]
         children = {
-            branch: self.prune(node.children.get(branch, leaf), part)
-            for branch, part in parts.items()
+            branch: self.prune(node.children.get(branch, leaf), parts[branch], stretch)
+            for branch, stretch in progress.parts(parts, sizes)
         }
         as_tree = sum(child.expected_errors for child in children.values())
         largest = max(children, key=lambda branch: children[branch].size)
@@ -139,7 +140,7 @@ class _Pruner:
         if leaf.expected_errors <= min(as_tree, as_branch) + _TOLERANCE:
             return leaf
         if as_branch <= as_tree + _TOLERANCE:
-            return self.prune(children[largest], cases)
+            return self.prune(children[largest], cases, progress.part(1, 1))
         return replace(leaf, test=node.test, children=children, expected_errors=as_tree)
 
     def _added(self, node: Node, cases: Cases, allowed: float) -> float:

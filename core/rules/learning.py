@@ -51,12 +51,14 @@ def learn_rules(
             f"Rules on '{personal[0]}' are as personal as the posts. Do not publish them."
         )
 
-    codes, values = zip(*(_encoded(*column) for column in columns.items()), strict=True)
+    encoded = (_encoded(*column) for column in progress.part(0, 0.05).each(columns.items()))
+    codes, values = zip(*encoded, strict=True)
     data = Data(np.array(codes), [a.ordered for a in columns], classes, len(class_names))
     labelled = classes != MISSING
     taught = replace(data, codes=data.codes[:, labelled].copy("C"), classes=classes[labelled])
     tree = build_tree(taught, list(values), settings, progress.part(0.05, 0.9))
     rules = list(RuleReader(list(columns), list(values), data).rules(tree, np.arange(len(frame))))
+    progress.at(0.93)
     right = sum(int((classes[rule.rows] == rule.outcome).sum()) for rule in rules)
     progress.log(f"The tree is right for {right:,} of the {labelled.sum():,} rows with a class.")
     if tree.test is None and len(class_names) > 1:
@@ -71,6 +73,7 @@ def learn_rules(
         colours = frame["colour"].groupby(classes).agg(lambda own: own.mode().max())
         table["colour"] = pd.array(colours[[rule.outcome for rule in rules]], dtype=TEXT)
     pieces = [{"conditions": [c.saved() for c in r.conditions], "crs": facts.crs} for r in rules]
+    progress.at(0.98)
     return table.assign(
         worth_sharing=_worth_sharing(rules, frame, valued or usual_fields(frame), progress),
         model=saved.pack(pieces),

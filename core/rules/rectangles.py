@@ -8,6 +8,7 @@ import shapely
 
 from ..geo import Shapes
 from ..posts import Floats, coordinates
+from ..progress import heed_cancel
 from .attributes import Attribute, Kind
 from .extraction import Rule
 from .facts import LayerFacts
@@ -35,6 +36,7 @@ def rectangles(
                 np.ptp(np.quantile(xy[located], [0.05, 0.95], axis=0), axis=0).max()
             )
             for index, rule in enumerate(rules):
+                heed_cancel()
                 shapes[index] = _box(rule, axes, xy[rule.rows[located[rule.rows]]], margin)
             return shapely.transform(shapes, to_degrees)
     return shapes

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..posts import Floats, Ints
+from ..progress import heed_cancel
 
 EPSILON = 1e-3
 MISSING = -1
@@ -108,6 +109,7 @@ def best_test(data: Data, cases: Cases, min_cases: int) -> Test | None:
 
 def rate(data: Data, cases: Cases, attribute: int, min_cases: int) -> Candidate | None:
     """The best test on one attribute, with its gain and split information in bits."""
+    heed_cancel()
     codes, classes = data.codes[attribute, cases.rows], data.classes[cases.rows]
     weights, total = cases.weights, float(cases.weights.sum())
     if not (known := codes != MISSING).all():
@@ -147,6 +149,7 @@ def _rate_categories(data: Data, attribute: int, known: _Known, min_cases: int) 
 def _rate_cuts(data: Data, attribute: int, known: _Known, min_cases: int) -> Candidate | None:
     order = np.argsort(known.codes)
     codes, classes, weights = known.codes[order], known.classes[order], known.weights[order]
+    heed_cancel()
     running = weights.cumsum()
     size = running[-1]
     least = max(min_cases, min(0.1 * size / data.class_count, _LARGEST_MINIMUM)) - _ROUNDING

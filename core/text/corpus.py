@@ -12,7 +12,7 @@ from scipy import sparse
 
 from ..groups import block_edges
 from ..posts import TEXT, Ints, person_codes, text_of
-from ..progress import SILENT, Progress
+from ..progress import SILENT, Progress, heed_cancel
 from .languages import detect_languages, language_of_words, named_languages, stemmer, stop_words
 from .settings import TopicSettings
 from .tokens import Tokens, normalise, tokenise
@@ -61,10 +61,11 @@ def build_corpus(
         for word in tokenise(pd.Series([settings.ignored_words], dtype=TEXT)).words
         for code in unusable
     }
-    users = _people_using(tokens, person_codes(posts), progress.part(0.8, 0.9))
+    users = _people_using(tokens, person_codes(posts), progress.part(0.8, 0.85))
     forms: dict[tuple[str, str], list[str]] = {}
-    for code in _common_words(tokens, users, posts, settings.min_users):
-        progress.check()
+    for code in progress.part(0.85, 1).each(
+        _common_words(tokens, users, posts, settings.min_users)
+    ):
         word = tokens.words[code]
         short = _DRAWN_OUT.sub(r"\1", word)
         if _NOISE.fullmatch(short) or not unusable[language[code]].isdisjoint((word, short)):
@@ -96,9 +97,12 @@ def _people_using(tokens: Tokens, person: Ints, progress: Progress) -> Ints:
 def _common_words(tokens: Tokens, users: Ints, posts: pd.DataFrame, min_users: int) -> list[int]:
     """Codes of the words that enough people use and that are nobody's name, commonest first."""
     names = pc.utf8_trim(normalise(pa.array(posts["user_id"].astype(TEXT).unique())), " @_")
-    is_name = pc.is_in(pa.array(tokens.words, names.type), names).to_numpy(zero_copy_only=False)
-    common = np.flatnonzero((users >= min_users) & ~is_name).tolist()
-    return sorted(common, key=lambda code: (-users[code], tokens.words[code]))
+    words = pa.array(tokens.words, names.type)
+    is_name = pc.is_in(words, names).to_numpy(zero_copy_only=False)
+    common = np.flatnonzero((users >= min_users) & ~is_name)
+    table = pa.table({"users": users[common], "word": words.take(common)})
+    order = pc.sort_indices(table, [("users", "descending"), ("word", "ascending")])
+    return common[order.to_numpy()].tolist()
 
 
 def _unusable_words(languages: list[str]) -> dict[str, set[str]]:
@@ -114,6 +118,7 @@ def _stem(word: str, language: str) -> tuple[str, str]:
 def _count(tokens: Tokens, vocabulary: Vocabulary) -> Corpus:
     column_of = {word: column for column, forms in enumerate(vocabulary.forms) for word in forms}
     columns = np.array([column_of.get(word, -1) for word in tokens.words], "int32")[tokens.codes]
+    heed_cancel()
     known = columns >= 0
     counts = sparse.csr_matrix(
         (np.ones(known.sum(), "int32"), columns[known], np.r_[0, known.cumsum()][tokens.starts]),

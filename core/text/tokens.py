@@ -16,12 +16,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from ..arrow import text_array
-from ..groups import block_edges
+from ..arrow import text_array, text_blocks
 from ..posts import Ints
-from ..progress import SILENT, Progress
+from ..progress import SILENT, Progress, heed_cancel
 
-_BLOCK_BYTES = 8_000_000
+_BLOCK_BYTES = 4_000_000
 _LONGEST_WORD = 40
 
 # Patterns are in RE2's syntax, which runs in linear time.
@@ -61,20 +60,20 @@ class Tokens:
 def tokenise(texts: pd.Series, progress: Progress = SILENT) -> Tokens:
     """The words of each text. Stop words stay, and a hashtag is a word without its sign."""
     column = text_array(texts).fill_null("")
-    edges = block_edges(pc.binary_length(column).to_numpy().cumsum(), _BLOCK_BYTES)
     vocabularies, codes, starts = [pa.array([], pa.large_string())], [], [np.zeros(1, "int64")]
     known = 0
-    for start, end in progress.each(edges):
-        words, block_codes, block_starts = _tokenise_block(column[start:end])
+    blocks = [column[rows] for rows in text_blocks(column, _BLOCK_BYTES)]
+    for words, block_codes, block_starts in progress.part(0, 0.9).map(_tokenise_block, blocks):
         vocabularies.append(words)
         codes.append(block_codes + known)
         starts.append(block_starts[1:] + starts[-1][-1])
         known += len(words)
+    progress.at(0.9)
     merged = pa.concat_arrays(vocabularies).dictionary_encode()
+    progress.at(0.95)
     all_codes = np.concatenate([np.zeros(0, "int32"), *codes])
-    return Tokens(
-        merged.dictionary.to_pylist(), merged.indices.to_numpy()[all_codes], np.concatenate(starts)
-    )
+    listed = merged.dictionary.to_numpy(zero_copy_only=False).tolist()
+    return Tokens(listed, merged.indices.to_numpy()[all_codes], np.concatenate(starts))
 
 
 def normalise(texts: pa.Array) -> pa.Array:
@@ -110,6 +109,7 @@ def _tokenise_block(texts: pa.Array) -> tuple[pa.Array, Ints, Ints]:
 def _spaced_words(pieces: pa.Array) -> pa.Array:
     pieces = normalise(pieces)
     for pattern in (_NOT_WORDS, _BREAKS):
+        heed_cancel()
         pieces = pc.replace_substring_regex(pieces, pattern, " ")
     pieces = pc.replace_substring_regex(pieces, _SCRIPT_RUN, " \t\\1 ")
     return _rewrite(pieces, f"[{_PAIRED}]", _paired)

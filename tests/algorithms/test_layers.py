@@ -1,12 +1,28 @@
+import numpy as np
 import pandas as pd
 import pytest
+import shapely
 from openpyxl import load_workbook
-from qgis.core import QgsApplication, QgsFeatureRequest, QgsProcessingException
+from qgis.core import (
+    Qgis,
+    QgsApplication,
+    QgsFeature,
+    QgsFeatureRequest,
+    QgsProcessingException,
+    QgsRectangle,
+    QgsVectorLayer,
+)
+from qgis.PyQt.QtCore import QDateTime, Qt
 
 from support.builders import make_posts
-from support.running import load, open_layer, run, save
+from support.running import load, load_shapes, open_layer, run, save
+from waypost.core.errors import Cancelled
 from waypost.core.geo import LocalPlane
 from waypost.core.posts import check_posts
+from waypost.core.progress import Progress
+from waypost.layers.crs import wgs84
+from waypost.layers.geopackage import write_geopackage
+from waypost.layers.output import Output
 
 pytestmark = pytest.mark.usefixtures("qgis")
 
@@ -118,3 +134,57 @@ def test_the_style_is_saved_inside_the_geopackage(posts, tmp_path):
     layer = open_layer(result["OUTPUT"])
     assert layer.renderer().symbol().color().name() == "#0072b2"
     assert layer.fields().field("user_id").alias() == "User"
+
+
+@pytest.mark.parametrize("crs", ["EPSG:4326", "EPSG:25830"])
+def test_polygons_read_alike_from_a_geopackage_and_from_memory(tmp_path, crs):
+    west = np.linspace(-3.8, -3.6, 12_000)
+    squares = shapely.box(west, 40.4, west + 0.01, 40.41)
+    squares[5] = None
+    frame = pd.DataFrame({"number": np.arange(len(west)), "geometry": squares})
+    layer = open_layer(save(frame, tmp_path / "in.gpkg", crs, "Polygon"))
+    for read in map(load_shapes, (layer, layer.materialize(QgsFeatureRequest()))):
+        assert read["number"].tolist() == frame["number"].tolist()
+        same = shapely.equals_exact(read["geometry"].to_numpy(), squares, 1e-8)
+        assert np.flatnonzero(~same).tolist() == [5] and read["geometry"][5] is None
+
+
+def test_date_times_that_gain_a_zone_far_down_a_layer_keep_their_meaning():
+    layer = QgsVectorLayer("None?field=time:datetime", "", "memory")
+    times = ["2016-02-01T09:00:00"] * 10_000 + [None] * 10_000 + ["2016-02-01T09:00:00+02:00"]
+    features = [QgsFeature(layer.fields()) for _ in times]
+    for feature, time in zip(features, times, strict=True):
+        feature["time"] = time and QDateTime.fromString(time, Qt.DateFormat.ISODate)
+    layer.dataProvider().addFeatures(features)
+    read = load(layer)["time"].dropna().map(pd.Timestamp).tolist()
+    assert read[::10_000] == [pd.Timestamp(times[0]), pd.Timestamp(times[-1])]
+
+
+@pytest.mark.parametrize("stop_at", [0.3, 0.6])
+def test_a_cancel_while_replacing_a_table_leaves_it_whole(tmp_path, stop_at):
+    path = tmp_path / "mine.gpkg"
+    save(make_posts(["a", "b"], 1), path)
+    many, shown = make_posts("c", 1, np.arange(140_000)), [0]
+    progress = Progress(show=shown.append, is_cancelled=lambda: shown[-1] >= stop_at)
+    with pytest.raises(Cancelled):
+        write_geopackage(path, {"mine": Output(many, wgs84())}, progress)
+    assert load(path)["user_id"].tolist() == ["a", "b"]
+
+
+def test_a_folder_of_packed_files_too_large_for_memory_is_refused_at_once(tmp_path):
+    (tmp_path / "posts").mkdir()
+    for month in range(12):
+        with (tmp_path / "posts" / f"{month}.csv.gz").open("wb") as file:
+            file.truncate(QgsApplication.systemMemorySizeMb() * 2**20 // 60)
+    with pytest.raises(QgsProcessingException, match="Split it"):
+        run("importposts", tmp_path, FILE=tmp_path / "posts")
+
+
+@pytest.mark.parametrize("count", [100, 500_001])
+def test_small_and_large_layers_get_a_spatial_index(tmp_path, count):
+    points = pd.DataFrame({"number": np.arange(count), "lon": np.arange(count) / 1e4, "lat": 40.0})
+    layer = open_layer(save(points, tmp_path / "Joe's posts.gpkg"))
+    assert layer.hasSpatialIndex() == Qgis.SpatialIndexPresence.Present
+    found = layer.getFeatures(QgsRectangle(0.00095, 39, 0.00125, 41))
+    assert sorted(feature["number"] for feature in found) == [10, 11, 12]
+    assert layer.extent().xMaximum() == pytest.approx((count - 1) / 1e4)

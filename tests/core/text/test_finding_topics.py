@@ -7,8 +7,10 @@ from support.builders import make_posts
 from support.planted_topics import WORDS, WORDS_A_TOPIC, coherence, npmi, planted_posts
 from waypost.core.errors import Cancelled, WaypostError
 from waypost.core.progress import Progress
+from waypost.core.text.corpus import build_corpus
 from waypost.core.text.model import TopicModel
 from waypost.core.text.settings import Engine, TopicSettings
+from waypost.core.text.strays import stray_topics
 from waypost.core.text.topics import find_topics
 
 
@@ -188,3 +190,16 @@ def test_new_york_topics_are_coherent(data):
     assert coherence(fit) >= -0.05
     assert 5 < len(fit.topics) < TopicSettings.max_topics
     assert not set(rows["user"]) & set(fit.reading.corpus.words)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_topics_of_unrelated_phrases_are_strays_and_planted_ones_are_not(seed):
+    rng, (posts, truth) = np.random.default_rng(seed), planted_posts(5, seed)
+    phrases = [" ".join(pair) for pair in WORDS[-40:].reshape(-1, 2)]
+    phrase = rng.integers(len(phrases), size=800)
+    posts = with_more(posts, rng.integers(200, size=800), np.array(phrases)[phrase])
+    counts = build_corpus(posts).counts.sign().astype("float32")
+    topic = np.eye(7)[np.r_[truth.argmax(axis=1), 5 + phrase % 2]]
+    lengths = np.diff(counts.indptr)
+    stray = stray_topics(counts, counts.T @ topic, (lengths * (lengths - 1)) @ topic)
+    assert stray.tolist() == [False] * 5 + [True] * 2
