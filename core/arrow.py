@@ -1,4 +1,4 @@
-"""Columns of text as Arrow arrays, whose functions work on all rows at once."""
+"""Columns as Arrow arrays, whose functions work on all rows at once."""
 
 import numpy as np
 import pandas as pd
@@ -6,8 +6,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .groups import block_edges
-from .posts import Ints
+from .posts import DATE, TEXT, Ints
 from .progress import heed_cancel
+
+PANDAS_TYPES = {
+    pa.bool_(): pd.BooleanDtype(),
+    pa.int16(): pd.Int16Dtype(),
+    pa.int32(): pd.Int32Dtype(),
+    pa.int64(): pd.Int64Dtype(),
+    pa.string(): TEXT,
+    pa.large_string(): TEXT,
+    pa.date32(): DATE,
+    pa.binary(): pd.ArrowDtype(pa.binary()),
+    pa.time32("ms"): pd.ArrowDtype(pa.time32("ms")),
+}
 
 
 def text_array(texts: pd.Series) -> pa.Array:

@@ -199,3 +199,10 @@ def split_removed(
 def reason_kinds(reasons: pd.Series) -> pd.Series:
     """The words before each reason's colon. Rows with no reason are left out."""
     return reasons.dropna().str.replace(r"(?s):.*", "", regex=True)
+
+
+def reason_counts(removed: pd.DataFrame) -> pd.Series:
+    """The rows removed for each kind of reason, the commonest first."""
+    counts = text_of(removed, "reason").value_counts()
+    kinds = reason_kinds(counts.index.to_series())
+    return counts.groupby(kinds.to_numpy()).sum().sort_values(ascending=False, kind="stable")

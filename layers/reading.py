@@ -7,25 +7,14 @@ import pandas as pd
 import pyarrow as pa
 from qgis.core import QgsVectorLayer
 
-from ..core.posts import DATE, GEOMETRY_COLUMNS, OWN_FIELD, TEXT
+from ..core.arrow import PANDAS_TYPES
+from ..core.posts import GEOMETRY_COLUMNS, OWN_FIELD
 from ..core.progress import SILENT, Progress
 from .crs import Crs
 from .features import read_features
 from .geometry import decode_points, decode_shapes
 from .room import require_room
 from .stored import StoredTable, read_stored, stored_table
-
-_PANDAS_TYPES = {
-    pa.bool_(): pd.BooleanDtype(),
-    pa.int16(): pd.Int16Dtype(),
-    pa.int32(): pd.Int32Dtype(),
-    pa.int64(): pd.Int64Dtype(),
-    pa.string(): TEXT,
-    pa.large_string(): TEXT,
-    pa.date32(): DATE,
-    pa.binary(): pd.ArrowDtype(pa.binary()),
-    pa.time32("ms"): pd.ArrowDtype(pa.time32("ms")),
-}
 
 
 @dataclass(frozen=True)
@@ -38,7 +27,7 @@ class LayerContent:
 
     def table(self) -> pd.DataFrame:
         """The attributes alone."""
-        return self.attributes.to_pandas(types_mapper=_PANDAS_TYPES.get)
+        return self.attributes.to_pandas(types_mapper=PANDAS_TYPES.get)
 
     def points(self) -> pd.DataFrame:
         """The attributes, with `lon` and `lat` if the layer has geometry."""

@@ -39,7 +39,7 @@ def time_fields(
         _settle_clock(times, settings.clock, str(cells["time"].name))
         has_clock = np.isfinite(times.clock)
     zone = settings.timezone.strip()
-    zones = zones_at(np.nan_to_num(lon), np.nan_to_num(lat), zone, progress)
+    zones = zones_at(np.nan_to_num(lon), np.nan_to_num(lat), zone, progress.part(0.5, 0.9))
     utc = _utc_milliseconds(times, cells, zones, progress)
     offsets = zones.offsets(utc // 1000, False, progress)
     if "offset" in cells and not zone:

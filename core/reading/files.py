@@ -119,10 +119,12 @@ def _tables_in(
 
 def _as_utf8(data: bytes, name: str, encoding: str, progress: Progress) -> bytes:
     if not encoding:
-        match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
-        if match is None:
+        matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)
+        if not matches:
             raise WaypostError(f"{name} is not text. If it is, set its ENCODING.")
-        encoding = match.encoding
+        # Rare characters can look messy, but a code page's bytes are never UTF-8 by chance.
+        ranked = [match.encoding for match in matches]
+        encoding = "utf_8" if "utf_8" in ranked and ranked[0].startswith("cp") else ranked[0]
         if not encoding.startswith("utf"):
             progress.warn(f"{name} is read as {encoding}. If letters look wrong, set ENCODING.")
     try:

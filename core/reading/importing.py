@@ -7,7 +7,16 @@ import pandas as pd
 import shapely
 
 from ..errors import WaypostError
-from ..posts import TEXT, Bools, coordinates, has_clock, local_days, reason_kinds, take
+from ..posts import (
+    TEXT,
+    Bools,
+    coordinates,
+    has_clock,
+    local_days,
+    reason_counts,
+    reason_kinds,
+    take,
+)
 from ..progress import SILENT, Progress
 from .faults import NO_LOCATION, Faults
 from .files import read_tables
@@ -143,6 +152,7 @@ def _identify_and_select(
     progress: Progress,
 ) -> Faults:
     """Gives the posts their `post_id`, and finds the repeated and the unwanted ones."""
+    progress.at(0.72)
     ids, repeated = identify(posts)
     if "post_id" in posts:
         earlier = pd.to_numeric(posts.pop("post_id"), errors="coerce").astype("Float64")
@@ -171,7 +181,7 @@ def _identify_and_select(
 
 
 def _report(posts: pd.DataFrame, removed: pd.DataFrame, progress: Progress) -> None:
-    counts = reason_kinds(removed["reason"]).value_counts()
+    counts = reason_counts(removed)
     if posts.empty:
         raise WaypostError(
             f"No post is left ({_listed(counts)}). Check the study area, the date range and the "

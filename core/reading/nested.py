@@ -4,13 +4,14 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import pandas as pd
 
 from ..errors import WaypostError
 from ..posts import TEXT
-from ..progress import Progress
+from ..progress import SILENT, Progress, heed_cancel
 from .headers import table_under
 from .names import distinct, rank, roles_named
 from .platforms import Record, json_export, platform_of
@@ -20,8 +21,11 @@ from .tables import FAULT, Table
 _START = re.compile(rb'\s*(\w+\()?(\{\s*["}]|\[\s*[\[{\]])')
 _CALLBACK = re.compile(r"\s*\w+\((.*)\);?\s*", re.DOTALL)
 _BETWEEN = re.compile(r"[\s,\ufeff]*")
+_LINE, _ARRAY = re.compile(r"^.*", re.MULTILINE), re.compile(r"\s*\[")
+_LIST_OF_RECORDS = re.compile(r"\[\s*\{")
 # Numbers stay as they were written, so that long ids keep every digit.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
+_ROWS_AT_ONCE = 10_000
 
 
 def is_json(data: bytes) -> bool:
@@ -35,44 +39,64 @@ def read_json(
     text = data.decode()
     if wrapped := _CALLBACK.fullmatch(text):
         text = wrapped[1]
-    groups: dict[str, list[Record]] = defaultdict(list)
-    broken = []
-    for document in _documents(text, name):
+    groups: dict[str, _Rows] = defaultdict(_Rows)
+    broken = _Rows()
+    for document in _documents(text, name, progress):
         if isinstance(document, dict) and FAULT in document:
-            broken.append(document)
+            broken.add(document)
         elif isinstance(document, dict) and {"columns", "data"} <= set(document):
             yield _grid(document["columns"], document["data"], name)
         elif isinstance(document, list) and document and isinstance(document[0], list):
             named = roles_named(list(map(_text, document[0]))) >= 2
             yield _grid(document[0] if named else None, document[named:], name)
         else:
-            for number, record in enumerate(_records(document)):
-                if number % 5000 == 0:
-                    progress.check()
+            for record in _records(document):
                 platform = platform_of(record)
-                groups[platform].append(json_export(record, platform, settings))
-    if len(groups) > 1:
+                groups[platform].add(json_export(record, platform, settings))
+    extra = broken.frames()
+    if len(groups) > 1 and "" in groups:
         # Notices among a platform's posts, such as deletions, belong to no table of their own.
-        broken += groups.pop("", [])
-    for platform, records in groups.items():
-        frame = pd.DataFrame([_cells(record) for record in records + broken], dtype=object)
-        yield Table(frame.astype(TEXT), name, all_text=True, platform=platform)
-        broken = []
+        extra += groups.pop("").frames()
+    for platform, rows in groups.items():
+        frame = pd.concat(rows.frames() + extra, ignore_index=True).astype(TEXT)
+        yield Table(frame, name, all_text=True, platform=platform)
+        extra = []
 
 
-def _documents(text: str, name: str) -> Iterator[Any]:
+class _Rows:
+    """Records, packed into columns as they come: as dicts they take many times the room."""
+
+    def __init__(self) -> None:
+        self._packed: list[pd.DataFrame] = []
+        self._loose: list[dict[str, str]] = []
+
+    def add(self, record: Record) -> None:
+        self._loose.append({key: _text(cell) for key, cell in record.items() if cell is not None})
+        if len(self._loose) == _ROWS_AT_ONCE:
+            self.frames()
+
+    def frames(self) -> list[pd.DataFrame]:
+        if self._loose:
+            heed_cancel()
+            self._packed.append(pd.DataFrame(self._loose, dtype=object).astype(TEXT))
+            self._loose = []
+        return self._packed
+
+
+def _documents(text: str, name: str, progress: Progress) -> Iterator[Any]:
     """The file's one value, or each of several. A broken line of JSON Lines spoils only itself."""
-    lines = text.split("\n")
-    whole = sum(line[:1] == "{" and line.rstrip()[-1:] == "}" for line in lines[:50])
-    if whole > sum(map(bool, lines[:50])) / 2 and text.lstrip()[0] != "[" and len(lines) > 2:
-        for number, line in enumerate(lines, 1):
+    head = [line[0] for line in islice(_LINE.finditer(text), 50)]
+    whole = sum(line[:1] == "{" and line.rstrip()[-1:] == "}" for line in head)
+    if whole > sum(map(bool, head)) / 2 and not _ARRAY.match(text) and len(head) > 2:
+        for number, line in enumerate(_LINE.finditer(text), 1):
+            progress.at(line.start() / len(text))
             try:
-                yield from _values(line)
+                yield from _values(line[0], SILENT)
             except json.JSONDecodeError:
                 yield {FAULT: f"Broken JSON: line {number}"}
         return
     try:
-        yield from _values(text)
+        yield from _values(text, progress)
     except json.JSONDecodeError as error:
         raise WaypostError(
             f"{name} is broken JSON at line {error.lineno}, column {error.colno} ({error.msg}). "
@@ -80,11 +104,18 @@ def _documents(text: str, name: str) -> Iterator[Any]:
         ) from None
 
 
-def _values(text: str) -> Iterator[Any]:
-    done = 0
-    while (gap := _BETWEEN.match(text, done)) and gap.end() < len(text):
-        value, done = _DECODER.raw_decode(text, gap.end())
-        yield value
+def _values(text: str, progress: Progress) -> Iterator[Any]:
+    """A list of records gives them one by one, so that they are never all in memory."""
+    done, in_list = 0, False
+    while (gap := _BETWEEN.match(text, done)) and (at := gap.end()) < len(text):
+        if text[at] == "]" if in_list else _LIST_OF_RECORDS.match(text, at):
+            done, in_list = at + 1, not in_list
+        else:
+            progress.at(at / len(text))
+            value, done = _DECODER.raw_decode(text, at)
+            yield value
+    if in_list:
+        raise json.JSONDecodeError("The list does not end", text, len(text))
 
 
 def _records(value: Any) -> Iterator[Record]:
@@ -137,10 +168,6 @@ def _flat(record: Record, prefix: str = "") -> Record:
         elif value is not None:
             cells[prefix + key] = value
     return cells
-
-
-def _cells(record: Record) -> dict[str, str]:
-    return {key: _text(value) for key, value in record.items() if value is not None}
 
 
 def _text(value: Any) -> str:

@@ -42,9 +42,9 @@ def read_rows(
     lon, lat = _locate(cells, settings, to_degrees, faults, progress)
     users = _users(cells["user"], faults, progress)
     progress.at(0.3)
-    posts = time_fields(cells, lon, lat, settings, faults, progress.part(0.3, 0.9))
+    posts = time_fields(cells, lon, lat, settings, faults, progress.part(0.3, 0.6))
     posts.insert(0, "user_id", users)
-    for role in OPTIONAL_TEXT:
+    for role in progress.part(0.6, 0.95).each(OPTIONAL_TEXT):
         if role in cells:
             posts[role] = as_column(tidied(cells[role]))
     if platform := settings.platform.strip() or ("platform" not in cells and table.platform):

@@ -11,8 +11,9 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from ..arrow import PANDAS_TYPES
 from ..errors import WaypostError
-from ..posts import DATE, TEXT
+from ..posts import TEXT
 from ..progress import Progress
 from .headers import HEAD_ROWS, find_start, table_under
 from .names import distinct
@@ -20,14 +21,7 @@ from .settings import ReadSettings
 from .tables import Table
 
 Grid = list[list[str]]
-
-_PANDAS_TYPES = {
-    pa.bool_(): pd.BooleanDtype(),
-    pa.int64(): pd.Int64Dtype(),
-    pa.large_string(): TEXT,
-    pa.date32(): DATE,
-    pa.binary(): pd.ArrowDtype(pa.binary()),
-}
+_MOST_ROWS = 2**20
 
 
 def read_workbook(
@@ -64,10 +58,11 @@ def _grids(data: bytes, results: bool, progress: Progress) -> dict[str, Grid]:
         warnings.filterwarnings("ignore", module="openpyxl")
         book = load_workbook(io.BytesIO(data), read_only=True, data_only=results)
         for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
+            stated_rows = sheet.max_row or _MOST_ROWS
             # Many programs write a wrong size.
             sheet.reset_dimensions()
             for row in sheet.iter_rows(values_only=True):
-                progress.check()
+                progress.at(min(len(grids[sheet.title]) / stated_rows, 1))
                 grids[sheet.title].append(list(map(_cell_text, row)))
     return grids
 
@@ -89,7 +84,7 @@ def read_parquet(data: bytes, name: str) -> Table:
         table = table.flatten()
     table = pa.table(list(map(_simplified, table.columns)), distinct(table.column_names))
     table = table.drop_columns([n for n in table.column_names if n.startswith("__index_level_")])
-    return Table(table.to_pandas(types_mapper=_PANDAS_TYPES.get), name)
+    return Table(table.to_pandas(types_mapper=PANDAS_TYPES.get), name)
 
 
 def _simplified(column: pa.ChunkedArray) -> pa.ChunkedArray | pa.Array:
@@ -108,6 +103,6 @@ def _simplified(column: pa.ChunkedArray) -> pa.ChunkedArray | pa.Array:
         return column if kind == pa.float64() else column.cast(pa.string()).cast(pa.float64())
     if pa.types.is_large_binary(kind) or pa.types.is_fixed_size_binary(kind):
         return column.cast(pa.binary())
-    if pa.types.is_timestamp(kind) or kind in _PANDAS_TYPES:
+    if pa.types.is_timestamp(kind) or kind in PANDAS_TYPES:
         return column
     return column.cast(pa.large_string())

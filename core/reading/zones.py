@@ -54,9 +54,7 @@ class Zones:
         self, seconds: Ints, codes: Ints, on_local_clock: bool, progress: Progress
     ) -> Ints:
         minutes = np.empty(len(seconds), "int64")
-        for start in range(0, len(seconds), _BLOCK):
-            progress.check()
-            block = slice(start, start + _BLOCK)
+        for block in progress.part(0, 0).blocks(len(seconds), _BLOCK):
             moments = seconds[block].astype("datetime64[s]").tolist()
             zones = [self.zones[code] for code in codes[block].tolist()]
             if not on_local_clock:
@@ -79,9 +77,7 @@ def zone_names(lon: Floats, lat: Floats, progress: Progress = SILENT) -> tuple[I
     xs = np.clip((cells >> 32) / _CELLS_PER_DEGREE - 180, -179.999, 179.999)
     ys = np.clip((cells & 0xFFFFFFFF) / _CELLS_PER_DEGREE - 90, -89.999, 89.999)
     found: list[str] = []
-    for start in range(0, len(cells), _BLOCK):
-        progress.check()
-        block = slice(start, start + _BLOCK)
+    for block in progress.blocks(len(cells), _BLOCK):
         points = zip(xs[block].tolist(), ys[block].tolist(), strict=True)
         found += [get_tz(x, y) or f"Etc/GMT{-round(x / 15):+}" for x, y in points]
     codes, names = pd.factorize(np.array(found, object))

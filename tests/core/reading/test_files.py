@@ -163,6 +163,7 @@ def test_the_encoding_can_be_named(tmp_path):
         ("text.xlsx", CLEAN, "cannot be read"),
         ("text.parquet", CLEAN, "not a Parquet file"),
         ("cut.json", json.dumps(nested(), indent=1)[:300], "broken JSON at line"),
+        ("unclosed.json", json.dumps(nested(), indent=1)[:-1], "broken JSON at line"),
         ("numbers.json", "[1, 2]", "holds no CSV"),
         ("noise.csv", random.Random(0).randbytes(4000), "not text|No column"),
     ],
@@ -193,3 +194,23 @@ def test_real_files_import_with_no_parameter(data):
             }.items():
                 near = ((posts["lon"] - lon).abs() < 0.3) & ((posts["lat"] - lat).abs() < 0.3)
                 assert set(posts["utc_offset"][near]) == offsets
+
+
+@pytest.mark.parametrize("as_lines", [False, True])
+def test_a_field_that_first_appears_far_down_a_json_file_is_kept(tmp_path, as_lines):
+    records = [{"user": n, "time": 1454317200 + n, "lon": -3.7, "lat": 40.4} for n in range(20_005)]
+    records[15_000]["mood"] = "glad"
+    text = "\n".join(map(json.dumps, records)) if as_lines else json.dumps(records)
+    posts, removed = read_text(tmp_path, text, "posts.json")
+    assert posts["user_id"].tolist() == list(map(str, range(20_005))) and removed.empty
+    assert posts["mood"].dropna().to_dict() == {15_000: "glad"}
+
+
+@pytest.mark.parametrize("text", ["浇靠拷涝浇靠拷涝", "鬱靄龘齉鱻麤", "ฝนตกหนัก", "№ 7 ℃ ㎡"])
+def test_rare_characters_in_utf8_are_not_taken_for_a_code_page(tmp_path, text):
+    rows = source().assign(text=[text, *source()["text"][1:]])
+    for name, content in (
+        ("a.json", rows.to_json(orient="records", force_ascii=False, indent=1)),
+        ("a.csv", rows.to_csv()),
+    ):
+        assert read_text(tmp_path, content, name)[0]["text"][0] == text
