@@ -15,6 +15,7 @@ dependencies:
   - nltk
   - gensim>=4.4
   - scikit-learn
+  - threadpoolctl
   - rapidfuzz
   - charset-normalizer
   - openpyxl

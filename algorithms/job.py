@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 from qgis.core import Qgis, QgsProcessingFeatureSourceDefinition, QgsProcessingParameters
+from threadpoolctl import threadpool_limits
 
 from ..core.errors import WaypostError
 from ..core.posts import check_posts
@@ -16,6 +17,7 @@ from ..core.progress import SILENT
 from ..layers.crs import Crs, wgs84
 from ..layers.output import Output, Style
 from ..layers.reading import LayerContent, read_source
+from ..layers.room import require_room
 from ..layers.stored import stored_table
 from .destinations import Destinations, Place, place_of_layer
 from .watch import Watch
@@ -77,7 +79,8 @@ class Job:
                     is_file = definition.type() == "fileDestination"
                     address = self.value(name, "FileOutput" if is_file else "OutputLayer")
                     self.destinations.reserve(name, address)
-            with watch.timing("method"), watch.progress.running():
+            # The matrices are small: BLAS's own threads gain nothing, and crowd out Waypost's.
+            with watch.timing("method"), watch.progress.running(), threadpool_limits(1, "blas"):
                 work(self)
             with watch.timing("writing"):
                 writing = watch.progress.part(_WRITING, 1)
@@ -122,6 +125,7 @@ class Job:
     def read(self, name: str, *, with_geometry: bool = True) -> LayerContent:
         """An input layer; take its `.points()` or `.shapes()`."""
         rows = {key: max(source.featureCount(), 1) for key, (source, _) in self._sources.items()}
+        require_room(rows[name], copies=self.algorithm.copies_in_memory)
         start, per_row = self._rows_read, _READING / sum(rows.values())
         self._rows_read += rows[name]
         progress = self._watch.progress.part(start * per_row, self._rows_read * per_row)

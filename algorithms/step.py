@@ -31,6 +31,8 @@ class Step(QgsProcessingAlgorithm):
     """Comma-separated words that find the step in the toolbox."""
     help: tuple[str, ...] = ()
     """Paragraphs of plain text. The first says in a sentence what the step does."""
+    copies_in_memory = 1
+    """2 for a step that needs over 800 bytes a post, so that it is refused sooner."""
 
     def parameters(self) -> list[Any]:
         raise NotImplementedError

@@ -13,6 +13,7 @@ from qgis.core import Qgis, QgsCoordinateReferenceSystem
 
 from ..core.errors import WaypostError
 from ..core.posts import Floats
+from ..core.progress import heed_cancel, slices
 
 Crs: TypeAlias = QgsCoordinateReferenceSystem
 _BLOCK = 100_000
@@ -68,8 +69,9 @@ def _transform(xy: Floats, source: Crs, target: Crs) -> Floats:
                 f"There is no way from {source.userFriendlyIdentifier()} to "
                 f"{target.userFriendlyIdentifier()}. Give the layer a CRS of the Earth."
             )
-        for start in range(0, len(known), _BLOCK):
-            rows = known[start : start + _BLOCK]
+        for block in slices(len(known), _BLOCK):
+            heed_cancel()
+            rows = known[block]
             moved[rows] = np.array(change.TransformPoints(xy[rows].tolist()))[:, :2]
     moved[~np.isfinite(moved)] = np.nan
     return moved

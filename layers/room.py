@@ -8,8 +8,9 @@ from ..core.errors import WaypostError
 _BYTES_A_ROW, _BYTES_A_FILE_BYTE = 400, 3
 
 
-def require_room(rows: int = 0, file_bytes: int = 0) -> None:
-    needed = (rows * _BYTES_A_ROW + file_bytes * _BYTES_A_FILE_BYTE) / 2**30
+def require_room(rows: int = 0, file_bytes: int = 0, copies: int = 1) -> None:
+    """`copies` is how many times the usual memory a step needs for each row."""
+    needed = (rows * copies * _BYTES_A_ROW + file_bytes * _BYTES_A_FILE_BYTE) / 2**30
     installed = QgsApplication.systemMemorySizeMb() / 1024
     if 0 < installed < needed:
         raise WaypostError(

@@ -57,6 +57,7 @@ def read_stored(
         zoned = _have_zones(dataset, layer)
         if zoned is None:
             return None
+        progress.at(0.25)
         total, geometry = layer.GetFeatureCount(), layer.GetGeometryColumn()
         layer.SetIgnoredFields([] if with_geometry else ["OGR_GEOMETRY"])
         options = ["INCLUDE_FID=NO", f"TIMEZONE={'UTC' if zoned else 'unknown'}"]
@@ -65,7 +66,7 @@ def read_stored(
             for batch in rows:
                 batches.append(batch)
                 done += len(batch)
-                progress.at(done / max(total, done))
+                progress.part(0.25, 1).at(done / max(total, done))
             table = pa.Table.from_batches(batches, rows.schema)
     if not with_geometry:
         return table, None

@@ -39,6 +39,7 @@ class Analyse(Step):
             "input. Unless you name them, these files are saved beside the result."
         ),
     )
+    copies_in_memory = 2
 
     def parameters(self) -> list[Any]:
         def beside(name: str, label: str, kind: str) -> Any:
@@ -74,6 +75,7 @@ class Analyse(Step):
         from ...core.analysis.daily import analyse_posts
         from ...core.report.daily import daily_report
         from ...layers.result import personal_layers, shared_layers
+        from ...layers.room import require_room
         from ..provenance import parameters_used, versions_used
 
         files = self._files = _reserve_files(job)
@@ -87,6 +89,7 @@ class Analyse(Step):
         whole, job.progress = job.progress, job.progress.part(0, 0.08)
         # Popped, so that the posts as read can be freed once they are cleaned.
         read = list(read_posts(job))
+        require_room(len(read[0]), copies=self.copies_in_memory)
         analysis = analyse_posts(
             read.pop(0),
             settings,

@@ -43,6 +43,7 @@ class Evaluate(Step):
             "nor the report holds a user id, or a group of fewer people than the privacy floor."
         ),
     )
+    copies_in_memory = 2
 
     def parameters(self) -> list[Any]:
         return [

@@ -41,6 +41,7 @@ class Routines(Step):
         PERSONAL,
         tr("The accuracy of the models and the report name nobody."),
     )
+    copies_in_memory = 2
 
     def parameters(self) -> list[Any]:
         return [

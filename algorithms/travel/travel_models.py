@@ -35,6 +35,7 @@ class TravelModels(Step):
         tr("People seen on one day only are set aside. A post far from their places has no state."),
         PERSONAL,
     )
+    copies_in_memory = 2
 
     def parameters(self) -> list[Any]:
         return [

@@ -1,9 +1,10 @@
 """From prepared posts to areas, flows and predictions."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
+import pyarrow as pa
 
 from ..areas.activity import activity_cells, hourly_rhythms
 from ..areas.finding import AreaFit, find_areas
@@ -76,7 +77,9 @@ def analyse_posts(
     flows = find_flows(areas.posts, areas.model, settings.flows, whole.part(0.7, 0.75))
 
     weights, predictions = _predict(topics, areas, flows, settings, whole.part(0.75, 1))
-    has_topics = topics.model is not None
+    # Scoring fits everything again, which is when memory is shortest.
+    topics, has_topics = replace(topics, reading=None), topics.model is not None
+    pa.default_memory_pool().release_unused()
     evaluation = _evaluate(merged, has_topics, settings, progress.part(0.65, 1))
 
     stages = [reading, *cleaning.stages, Stage.after(_MERGING, merged, repeats)]

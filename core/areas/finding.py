@@ -70,8 +70,10 @@ def find_areas(
     plane = LocalPlane.around(*coordinates(posts))
     xy = plane.project(*coordinates(posts))
 
+    progress.at(0.22)
     everyone = SlotPosts(xy, mixtures, person, slots.memberships(hours))
-    fits = _fit_slots(everyone, slots, settings, progress.part(0.2, 0.8))
+    fits = _fit_slots(everyone, slots, settings, progress.part(0.25, 0.8))
+    progress.at(0.8)
     clusters = {slot: fitted.fit.clusters for slot, fitted in fits.items()}
     placement = place_posts(clusters, slots.strongest(hours), xy, mixtures)
     every = [(slot, index) for slot in clusters for index in range(len(clusters[slot]))]
@@ -109,7 +111,7 @@ def _fit_slots(
     posts: SlotPosts, slots: Slots, settings: AreaSettings, progress: Progress
 ) -> dict[int, SlotFit]:
     fits = {}
-    for slot in progress.each(range(1, len(slots) + 1)):
+    for slot, stretch in progress.parts(range(1, len(slots) + 1)):
         membership = posts.membership[:, slot - 1]
         rows = np.flatnonzero(membership > 1e-6)
         if not len(rows):
@@ -117,7 +119,7 @@ def _fit_slots(
             continue
         mixtures = None if posts.mixtures is None else posts.mixtures[rows]
         own = SlotPosts(posts.xy[rows], mixtures, posts.person[rows], membership[rows])
-        fits[slot] = fit_slot(own, settings, progress)
+        fits[slot] = fit_slot(own, settings, stretch)
         fit = fits[slot].fit
         state = "settled" if fit.converged else "still shifting"
         progress.log(

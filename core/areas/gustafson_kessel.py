@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..posts import Floats
-from ..progress import SILENT, Progress
+from ..progress import SILENT, Progress, slices
 
 MOMENTS = 6
 _BLOCK_CELLS = 60_000
@@ -112,8 +112,7 @@ class Fit:
 
 
 def _blocks(features: Floats, clusters: int) -> list[slice]:
-    size = max(256, _BLOCK_CELLS // clusters)
-    return [slice(start, start + size) for start in range(0, features.shape[1], size)]
+    return slices(features.shape[1], max(256, _BLOCK_CELLS // clusters))
 
 
 def _closeness(terms: Floats, features: Floats, m: float) -> tuple[Floats, Floats, Floats]:

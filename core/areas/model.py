@@ -10,6 +10,7 @@ import pandas as pd
 from ..errors import WaypostError
 from ..geo import LocalPlane
 from ..posts import TEXT, Floats, Ints, coordinates, local_hours
+from ..progress import heed_cancel, slices
 from ..saved import unpack
 from .gustafson_kessel import Clusters, Metric, point_features
 from .settings import AreaSettings, CountRule
@@ -49,8 +50,9 @@ def place_posts(
         in_slot = np.flatnonzero(slot == number)
         radii = np.sqrt(np.linalg.eigvalsh(fitted.covariances)[:, 1])
         reach = np.maximum(_REACH_M, _REACH_SIGMAS * radii)
-        for start in range(0, len(in_slot), _BLOCK):
-            rows = in_slot[start : start + _BLOCK]
+        for block in slices(len(in_slot), _BLOCK):
+            heed_cancel()
+            rows = in_slot[block]
             features = point_features(xy[rows], None if mixtures is None else mixtures[rows])
             memberships = fitted.memberships(features)
             best = memberships.argmax(axis=0)

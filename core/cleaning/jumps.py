@@ -114,9 +114,9 @@ def _longest_routes(costs: Floats, starts: Bools, progress: Progress) -> Bools:
     """
     score, previous, ends = [0.0] * len(costs), [-1] * len(costs), []
     first = best = distant = -1
-    for block in progress.each(range(0, len(costs), _BLOCK)):
-        rows = zip(costs[block : block + _BLOCK].tolist(), starts[block:], strict=False)
-        for post, (row, begins) in enumerate(rows, block):
+    for block in progress.blocks(len(costs), _BLOCK):
+        rows = zip(costs[block].tolist(), starts[block], strict=True)
+        for post, (row, begins) in enumerate(rows, block.start):
             if begins:
                 ends.append(best)
                 first, best, distant = post, post, -1

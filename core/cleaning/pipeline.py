@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from ..defaults import MIN_USERS, SEED
-from ..posts import TEXT, person_codes, text_of
+from ..posts import TEXT, person_codes, reason_counts
 from ..progress import SILENT, Progress
 from .gazetteer import Area
 from .jumps import remove_fake_transitions
@@ -27,11 +27,10 @@ class Stage:
 
     @classmethod
     def after(cls, name: str, kept: pd.DataFrame, removed: pd.DataFrame) -> "Stage":
-        counts = text_of(removed, "reason").value_counts()
-        kinds = counts.groupby([reason.partition(":")[0] for reason in counts.index]).sum()
-        reasons = kinds.sort_values(ascending=False, kind="stable")
         people = int(person_codes(kept).max(initial=-1)) + 1
-        return cls(name, len(kept), people, {kind: int(n) for kind, n in reasons.items()})
+        return cls(
+            name, len(kept), people, {kind: int(n) for kind, n in reason_counts(removed).items()}
+        )
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from ..posts import (
     timeline_order,
     utc_seconds,
 )
+from ..progress import heed_cancel
 from .settings import Counting, Days, FlowSettings
 
 
@@ -71,10 +72,12 @@ def find_visits(
 
 
 def _strongest(visit: Ints, area: Ints, strength: Floats) -> Ints:
+    heed_cancel()
     order = np.lexsort((area, visit))
     starts = run_starts(visit[order], area[order])
     totals = np.bincount(np.cumsum(starts) - 1, np.where(area < 0, 0, strength)[order])
     visit, area = visit[order][starts], area[order][starts]
+    heed_cancel()
     ranked = np.lexsort((-totals, visit))
     return area[ranked][run_starts(visit[ranked])]
 

@@ -9,6 +9,7 @@ from ..areas.model import AreaModel, place_posts
 from ..flows.model import FlowModel
 from ..geo import from_cartesian, to_cartesian
 from ..posts import Floats, Ints, coordinates
+from ..progress import slices
 from .spread import Spread
 from .timeline import Timeline
 
@@ -73,7 +74,7 @@ class Scene:
         # Alike lengths of history go together, so that short ones are not padded for long ones.
         order = np.argsort(self.timeline.earlier[rows], kind="stable")
         by_slot = (order[to_slots[order] == slot] for slot in np.unique(to_slots))
-        parts = [part[at : at + _BLOCK] for part in by_slot for at in range(0, len(part), _BLOCK)]
+        parts = [part[block] for part in by_slot for block in slices(len(part), _BLOCK)]
         return [(part, int(to_slots[part[0]])) for part in parts]
 
     def odds(self, rows: Ints, to_slot: int) -> Floats:

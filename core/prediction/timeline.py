@@ -83,7 +83,7 @@ class Timeline:
             place=place,
             first_today=~pd.Series(combine(place, local // DAY)).duplicated().to_numpy(),
             slot=slot,
-            in_slot=slots.memberships(hours),
+            in_slot=slots.memberships(hours).astype("float32"),
             gap_hours=gap_hours,
             step_m=np.linalg.norm(points - points[previous], axis=1),
             ends_move=(gap_hours < 24) & (slot != slot[previous]),

@@ -55,6 +55,7 @@ def set_up_trial(
     seconds = utc_seconds(posts)
     split = int(np.percentile(seconds, settings.training_percent, method="higher"))
     origins = _moves_to_score(Timeline.of(posts, Slots.parse(area_settings.slots)), split, settings)
+    progress.at(0.03)
     earlier = seconds < split
     past, topics, reading = take(posts, earlier), None, None
     progress.log(
@@ -63,7 +64,7 @@ def set_up_trial(
     # These fits are not the user's results, so what they have to say would only mislead.
     quiet = replace(progress, log=SILENT.log, warn=SILENT.warn)
     if topic_settings is not None:
-        found = find_topics(past, topic_settings, quiet.part(0, 0.4))
+        found = find_topics(past, topic_settings, quiet.part(0.05, 0.4))
         topics, reading = found.model, found.reading
     try:
         fit = find_areas(past, topics, reading, area_settings, quiet.part(0.4, 0.85))
@@ -74,12 +75,14 @@ def set_up_trial(
     flows = FlowModel.from_frame(flow_table, fit.model)
 
     mixtures = None
-    later = mixtures_for(take(posts, ~earlier), fit.model, topics, quiet.part(0.9, 1))
+    later = mixtures_for(take(posts, ~earlier), fit.model, topics, quiet.part(0.9, 0.93))
     if reading is not None and later is not None:
         mixtures = np.empty((len(posts), later.shape[1]), later.dtype)
         mixtures[earlier], mixtures[~earlier] = reading.mixtures, later
     whole = Scene(posts, fit.model, flows, mixtures)
+    progress.at(0.96)
     before = Scene(past, fit.model, flows, reading.mixtures if reading else None)
+    progress.at(0.98)
     return Trial(split, before, whole, origins, whole.own_areas())
 
 

@@ -1,5 +1,7 @@
 """Scores comments by TF-IDF (the paper's Eq. 4)."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -9,11 +11,13 @@ from ..arrow import join_runs
 from ..errors import WaypostError
 from ..groups import ranks_within
 from ..posts import TEXT, require_posts
-from ..progress import SILENT, Progress
+from ..progress import SILENT, Progress, heed_cancel, slices
 from ..text.languages import detect_languages, named_languages, stop_words
 from ..text.tokens import Tokens, tokenise
 from .fields import comments_of
 from .settings import ScoreSettings
+
+_BLOCK = 50_000
 
 
 def score_comments(
@@ -41,7 +45,7 @@ def score_comments(
         scores = _tf_idf(tokens)
     else:
         scores = _against(tokens, tokenise(reference, progress.part(0.5, 0.7)))
-    progress.at(0.8)
+    progress.at(0.75)
     if settings.skip_stop_words and tokens.words:
         skipped = stop_words(named or detect_languages(tokens))
         scores.data[np.array([word in skipped for word in tokens.words])[scores.indices]] = 0
@@ -50,8 +54,9 @@ def score_comments(
         progress.warn(
             "Every score is 0: the comments have no word that is in some documents and not in all."
         )
-    progress.at(0.9)
-    return posts.assign(**_best_words(scores, tokens.words, settings.top_words))
+    best = partial(_best_words, words=pa.array(tokens.words, pa.string()), top=settings.top_words)
+    blocks = [scores[rows] for rows in slices(len(posts), _BLOCK)]
+    return posts.assign(**pd.concat(progress.part(0.8, 1).map(best, blocks)).set_axis(posts.index))
 
 
 def _counts(tokens: Tokens) -> sparse.csr_matrix:
@@ -63,6 +68,7 @@ def _counts(tokens: Tokens) -> sparse.csr_matrix:
 def _tf_idf(documents: Tokens) -> sparse.csr_matrix:
     """(documents, words). A document with no words is not one."""
     scores, lengths = _counts(documents), np.diff(documents.starts)
+    heed_cancel()
     having = np.bincount(scores.indices)[scores.indices]
     scores.data *= np.log(np.count_nonzero(lengths) / having)
     scores.data /= np.repeat(lengths, np.diff(scores.indptr))
@@ -80,16 +86,18 @@ def _against(comments: Tokens, reference: Tokens) -> sparse.csr_matrix:
     return scores
 
 
-def _best_words(scores: sparse.csr_matrix, words: list[str], top: int) -> dict[str, object]:
+def _best_words(scores: sparse.csr_matrix, words: pa.Array, top: int) -> pd.DataFrame:
     rows, sizes = scores.shape[0], np.diff(scores.indptr)
     row = np.repeat(np.arange(rows), sizes)
     order = np.lexsort((-scores.data, row))
     rank = ranks_within(row)
     best, kept = order[rank == 0], order[rank < top]
-    pieces = pa.array(words, pa.string()).take(scores.indices[kept])
+    pieces = words.take(scores.indices[kept])
     listed = join_runs(pieces, np.minimum(sizes, top), ", ").fill_null("")
-    return {
-        "tfidf_max": np.bincount(row[best], scores.data[best], rows).astype("float64"),
-        "tfidf_sum": np.bincount(row[kept], scores.data[kept], rows).astype("float64"),
-        "top_words": pd.array(listed, dtype=TEXT),
-    }
+    return pd.DataFrame(
+        {
+            "tfidf_max": np.bincount(row[best], scores.data[best], rows).astype("float64"),
+            "tfidf_sum": np.bincount(row[kept], scores.data[kept], rows).astype("float64"),
+            "top_words": pd.array(listed, dtype=TEXT),
+        }
+    )

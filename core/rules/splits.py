@@ -60,6 +60,7 @@ class Test:
 
 
 def places_by_value(values: Ints) -> dict[int, Ints]:
+    heed_cancel()
     order = np.argsort(values.astype("int16"), kind="stable")
     in_order = values[order]
     edges = [0, *(np.flatnonzero(in_order[1:] != in_order[:-1]) + 1).tolist(), len(values)]

@@ -8,6 +8,7 @@ import shapely
 
 from ..geo import METRES_PER_DEGREE, Shapes, unwrap
 from ..posts import TEXT, Floats, Ints, coordinates
+from ..progress import heed_cancel
 from .fields import people_of
 from .paths import depth_of, lineage, parent_of
 from .space import Space
@@ -72,6 +73,7 @@ def outline_units(posts: pd.DataFrame, members: dict[str, Ints]) -> dict[str, Fl
     centres = np.full((len(members), 2), np.nan)
     hulls = np.full(len(members), None, object)
     for index, rows in enumerate(members.values()):
+        heed_cancel()
         if len(rows := rows[located[rows]]):
             points = np.column_stack([unwrap(lon[rows], lon[rows[0]]), lat[rows]])
             centres[index] = points.mean(axis=0)

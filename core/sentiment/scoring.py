@@ -5,7 +5,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..arrow import text_array
+from ..arrow import text_array, text_blocks
 from ..posts import Bools, Ints
 from ..progress import SILENT, Progress
 from ..text.tokens import normalise, tokenise
@@ -14,7 +14,7 @@ from ..texts import items_in
 _WORDS = r"^(?:\pL[\pL\pM\pN]|\p{Han})[\pL\pM\pN' -]*$|^\pL['’ ][\pL\pM'’ -]+$"
 _NEGATION_REACH, _NEGATED = 3, -0.74
 """VADER's: a negation up to three words back turns a polarity round and weakens it."""
-_BLOCK = 200_000
+_BLOCK_BYTES = 8_000_000
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -28,14 +28,12 @@ def find_polarities(
     negating = set(items_in(negations.lower().replace("’", "'")))
     negating |= {word.replace("'", "") for word in negating}
     found = []
-    for start in range(0, len(texts), _BLOCK):
-        block = texts.iloc[start : start + _BLOCK]
-        stretch = progress.part(start / len(texts), (start + len(block)) / len(texts))
+    for rows, stretch in progress.parts(text_blocks(text_array(texts), _BLOCK_BYTES)):
         for matches in (
-            _words(block, lexicon[is_words], negating, stretch),
-            _symbols(block, lexicon[~is_words]),
+            _words(texts.iloc[rows], lexicon[is_words], negating, stretch),
+            _symbols(texts.iloc[rows], lexicon[~is_words]),
         ):
-            found.append(matches.assign(row=matches["row"] + start))
+            found.append(matches.assign(row=matches["row"] + rows.start))
     return pd.concat(found, ignore_index=True)
 
 

@@ -71,9 +71,7 @@ def _have_enough(
 
     def reaches(probes: Ints, radii: Floats) -> Bools:
         counts = np.zeros(len(probes), "int64")
-        for start in range(0, len(probes), _QUERIES):
-            progress.check()
-            block = slice(start, start + _QUERIES)
+        for block in progress.part(0, 0).blocks(len(probes), _QUERIES):
             counts[block] = tree.query_radius(located[probes[block]], radii[block], count_only=True)
         return counts >= needed[probes]
 
@@ -101,9 +99,7 @@ def _nearest(targets: Floats, queries: Floats, radius: float, progress: Progress
     # A k-d tree cannot split repeated points, and would scan them all for every query.
     distinct = np.flatnonzero(~pd.DataFrame(targets).duplicated())
     tree, rows = KDTree(targets[distinct]), np.append(distinct, -1)
-    for start in range(0, len(queries), _QUERIES):
-        progress.check()
-        block = slice(start, start + _QUERIES)
+    for block in progress.part(0, 0).blocks(len(queries), _QUERIES):
         found[block] = rows[tree.query(queries[block], distance_upper_bound=radius)[1]]
     return found
 

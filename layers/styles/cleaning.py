@@ -6,7 +6,7 @@ from qgis.core import QgsEditorWidgetSetup, QgsVectorLayer
 from ...core import palette
 from ...core.cleaning.labels import AUTOMATED, PERSON
 from ...core.cleaning.locations import NAMED, PILED
-from ...core.posts import reason_kinds
+from ...core.posts import reason_counts
 from .posts import KIND_OF_REASON, removed_posts
 from .toolkit import (
     dot,
@@ -45,7 +45,7 @@ _PROFILE_ALIASES = {
 
 def profiles(layer: QgsVectorLayer, frame: pd.DataFrame) -> None:
     size = scaled("posts", highest(frame["posts"]), 1.2, 8)
-    kinds = reason_kinds(frame["reason"]).value_counts().index
+    kinds = reason_counts(frame).index
     # Blue is for people.
     classes = [
         (kind, kind, dot(palette.category_colour(index), size, 0.8))

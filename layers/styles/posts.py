@@ -4,6 +4,7 @@ import pandas as pd
 from qgis.core import QgsGradientColorRamp, QgsGradientStop, QgsHeatmapRenderer, QgsVectorLayer
 
 from ...core import palette
+from ...core.posts import reason_counts
 from .toolkit import dot, draw_all, draw_values, field, set_map_tip, tinted
 
 KIND_OF_REASON = "regexp_substr(\"reason\", '^[^:]*')"
@@ -35,8 +36,7 @@ def heat_map(layer: QgsVectorLayer, frame: pd.DataFrame) -> None:
 
 def removed_posts(layer: QgsVectorLayer, frame: pd.DataFrame) -> None:
     """One colour for each kind of reason: the words before a reason's colon."""
-    kinds = frame["reason"].value_counts().groupby(lambda reason: reason.split(":")[0]).sum()
-    commonest = kinds.nlargest(len(palette.CATEGORIES)).index
+    commonest = reason_counts(frame).index[: len(palette.CATEGORIES)]
     draw_values(layer, KIND_OF_REASON, commonest, dot)
     post_tip(layer, frame)
 

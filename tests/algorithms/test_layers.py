@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -188,3 +191,13 @@ def test_small_and_large_layers_get_a_spatial_index(tmp_path, count):
     found = layer.getFeatures(QgsRectangle(0.00095, 39, 0.00125, 41))
     assert sorted(feature["number"] for feature in found) == [10, 11, 12]
     assert layer.extent().xMaximum() == pytest.approx((count - 1) / 1e4)
+
+
+def test_a_layer_that_only_a_light_step_could_hold_is_refused_by_a_heavy_one(posts, tmp_path):
+    source = save(posts, tmp_path / "in.gpkg")
+    claimed = QgsApplication.systemMemorySizeMb() * 2**20 // 600
+    with closing(sqlite3.connect(source)) as file, file:
+        file.execute("UPDATE gpkg_ogr_contents SET feature_count = ?", [claimed])
+    assert len(load(run("mergeposts", tmp_path, INPUT=source)["OUTPUT"])) == 3
+    with pytest.raises(QgsProcessingException, match="Split it"):
+        run("evaluate", tmp_path, INPUT=source)
