@@ -1,6 +1,6 @@
 """Events, sentiment and itineraries: python benchmarks/places.py [PART...]. Needs WAYPOST_DATA.
 
-The parts are events, sentiment, tsiligirides, edinburgh and speed. The optima take a minute, and
+The parts are events, sentiment, tsiligirides and edinburgh. The optima take a minute, and
 are kept in the temporary folder.
 """
 
@@ -143,25 +143,11 @@ def edinburgh():
     print(f"{plan.minutes:.0f} minutes, {plan.metres:.0f} m, {top} of the ten most visited")
 
 
-def speed():
-    posts = make_sample(500_000).posts
-    shapes = {
-        "500,000 posts": posts,
-        "One account each": posts.assign(user_id=posts["post_id"].astype("string")),
-        "One coordinate": posts.assign(lon=-3.7, lat=40.4),
-    }
-    steps = (find_events, map_sentiment, lambda given: plan_itinerary(visited_places(given, 3)))
-    for name, given in shapes.items():
-        seconds = ", ".join(f"{timed(step, given)[1]:.1f}" for step in steps)
-        print(f"{name}: events, sentiment and itinerary take {seconds} s")
-
-
 PARTS = {
     "events": events,
     "sentiment": sentiment,
     "tsiligirides": against_optima,
     "edinburgh": edinburgh,
-    "speed": speed,
 }
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 python benchmarks/prediction.py            the scores of `evaluate`
 python benchmarks/prediction.py transfer   the personal method under other weights
-python benchmarks/prediction.py speed      CPU time on large synthetic inputs
+python benchmarks/prediction.py speed      CPU time of predicting after every post
 python benchmarks/prediction.py weights    rewrite core/prediction/general_weights.jsonl
 """
 
@@ -130,8 +130,7 @@ def speed():
         FlowModel.from_frame(find_flows(fit.posts, fit.model).flows, fit.model),
         None,
     )
-    weights = timed(f"fit on {len(posts):,} posts", fit_predictor, posts, *models)
-    timed(f"predict for {posts['user_id'].nunique():,} people", predict, posts, *models, weights)
+    weights = fit_predictor(posts, *models)
     alone = posts.assign(user_id="a", platform="x").astype({"user_id": TEXT})
     timed("predict for one account with all those posts", predict, alone, *models, weights)
     every_post = PredictSettings(latest_only=False)

@@ -127,8 +127,8 @@ def add_result_around(activity: QgsVectorLayer, path: Path) -> QgsRectangle:
 
 
 def _of_slot(path: Path, table: str, title: str, field: str, slot: int) -> QgsVectorLayer:
-    layer = result_layer(path, table, title)
-    layer.setSubsetString(f'"{field}" = {slot}')
+    # Filtering an open layer changes the file's journal, which breaks QGIS's other connections.
+    layer = result_layer(path, f'{table}|subset="{field}" = {slot}', title)
     layer.temporalProperties().setIsActive(False)
     layer.setCustomProperty(_SLOT, int(slot))
     renderer = layer.renderer()

@@ -21,6 +21,7 @@ from waypost.algorithms.provider import MODELS_FOLDER
 from waypost.core.geo import distance_m
 from waypost.core.sample.city import DISTRICTS
 from waypost.core.sample.generator import make_sample
+from waypost.layers.project import write_project
 
 pytestmark = pytest.mark.usefixtures("qgis")
 
@@ -101,6 +102,14 @@ def test_the_project_opens_on_one_slot_drawn_in_its_colour(result):
         inked = sum(image.pixel(x, y) != 0xFFFFFFFF for x in range(400) for y in range(300))
         assert inked > 300, layer.name()
     project.clear()
+
+
+def test_making_the_project_leaves_the_result_as_it_was_and_readable(result, tmp_path, capfd):
+    copy = tmp_path / "copy.gpkg"
+    copy.write_bytes(before := Path(result["OUTPUT"]).read_bytes())
+    write_project(tmp_path / "copy.qgz", copy)
+    assert "ERROR" not in capfd.readouterr().err
+    assert copy.read_bytes() == before and not list(tmp_path.glob("*-wal"))
 
 
 def test_the_temporal_controller_shows_one_slot_at_a_time(result):
