@@ -47,12 +47,17 @@ def seen(tmp_path_factory):
         [*screen, *desktop, *script], env=environment, capture_output=True, text=True, timeout=600
     )
     assert (folder / "seen.json").exists(), done.stderr
-    return json.loads((folder / "seen.json").read_text())
+    ending = {"exit_code": done.returncode, "stderr": done.stderr}
+    return json.loads((folder / "seen.json").read_text()) | ending
 
 
 def test_nothing_goes_wrong(seen):
     assert seen["errors"] == []
     assert "profile" in seen["installed_in"]
+
+
+def test_qgis_closes_without_a_crash(seen):
+    assert seen["exit_code"] == 0, seen["stderr"]
 
 
 def test_a_second_run_from_the_dialog_replaces_the_first_on_the_map(seen):
