@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
@@ -66,10 +67,15 @@ def peers():
         build_corpus(posts[:1000])  # Loads the stemmers.
         corpus, cleaning = timed(build_corpus, posts)
         print(f"{name}: {len(posts):,} posts, cleaned in {cleaning:.2f} s")
+        times = []
         for seed in range(10):
-            fit, whole = timed(find_topics, posts, TopicSettings(seed=seed))
-            ours = whole - cleaning
-            print(f"  seed {seed}: {ours:.2f} s, {len(fit.topics)} topics, {coherence(fit):.3f}")
+            with threadpool_limits(1, "blas"):  # As in every algorithm.
+                fit, whole = timed(find_topics, posts, TopicSettings(seed=seed))
+            times.append(whole - cleaning)
+            print(
+                f"  seed {seed}: {times[-1]:.2f} s, {len(fit.topics)} topics, {coherence(fit):.3f}"
+            )
+        ours = np.median(times)
         documents = [words for words in Sparse2Corpus(corpus.counts, False) if words]
         for peer in (tomotopy_topics, gensim_topics):
             start = time.perf_counter()
