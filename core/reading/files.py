@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePath
+from typing import Any
 
 import pandas as pd
 from charset_normalizer import from_bytes
@@ -22,11 +23,8 @@ from .settings import ReadSettings
 from .sheets import read_parquet, read_workbook
 from .tables import FAULT, Table
 
-_UNPACK: dict[str, Callable[[bytes], bytes]] = {
-    ".gz": gzip.decompress,
-    ".bz2": bz2.decompress,
-    ".xz": lzma.decompress,
-}
+_UNPACK: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_UNPACKED_AT_ONCE = 1 << 22
 _WORKBOOKS = (".xlsx", ".xlsm")
 _PARQUET = (".parquet", ".pq", ".geoparquet")
 _PACKED = (*_WORKBOOKS, *_PARQUET, *_UNPACK, ".zip")
@@ -99,14 +97,16 @@ def _tables_in(
     progress.check()
     suffix, label = name.suffix.lower(), f"'{name}'"
     if suffix in _UNPACK:
-        yield from _tables_in(name.with_suffix(""), _UNPACK[suffix](data), settings, progress)
+        packed = io.BytesIO(data)
+        inner = _unpacked(_UNPACK[suffix](packed), packed, progress.part(0, 0.3))
+        yield from _tables_in(name.with_suffix(""), inner, settings, progress.part(0.3, 1))
     elif suffix == ".zip":
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            for member in sorted(archive.namelist()):
-                if not member.endswith("/") and _is_wanted(PurePath(member), progress):
-                    yield from _tables_in(
-                        PurePath(member), archive.read(member), settings, progress
-                    )
+        with zipfile.ZipFile(packed := io.BytesIO(data)) as archive:
+            files = sorted(member for member in archive.namelist() if not member.endswith("/"))
+            wanted = [member for member in files if _is_wanted(PurePath(member), progress)]
+            for member, stretch in progress.parts(wanted):
+                inner = _unpacked(archive.open(member), packed, stretch.part(0, 0.3))
+                yield from _tables_in(PurePath(member), inner, settings, stretch.part(0.3, 1))
     elif suffix in _WORKBOOKS:
         yield from read_workbook(data, label, settings, progress)
     elif suffix in _PARQUET:
@@ -115,6 +115,15 @@ def _tables_in(
         text = _as_utf8(data, label, settings.encoding.strip(), progress)
         read = read_json if "json" in suffix or is_json(text) else read_delimited
         yield from read(text, label, settings, progress)
+
+
+def _unpacked(stream: Any, packed: io.BytesIO, progress: Progress) -> bytes:
+    """A piece at a time, so that Cancel is heard."""
+    whole, size = io.BytesIO(), len(packed.getvalue())
+    with stream:
+        while whole.write(stream.read(_UNPACKED_AT_ONCE)):
+            progress.at(packed.tell() / size)
+    return whole.getvalue()
 
 
 def _as_utf8(data: bytes, name: str, encoding: str, progress: Progress) -> bytes:

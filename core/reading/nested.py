@@ -4,7 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count, islice
 from typing import Any
 
 import pandas as pd
@@ -23,9 +23,22 @@ _CALLBACK = re.compile(r"\s*\w+\((.*)\);?\s*", re.DOTALL)
 _BETWEEN = re.compile(r"[\s,\ufeff]*")
 _LINE, _ARRAY = re.compile(r"^.*", re.MULTILINE), re.compile(r"\s*\[")
 _LIST_OF_RECORDS = re.compile(r"\[\s*\{")
-# Numbers stay as they were written, so that long ids keep every digit.
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
 _ROWS_AT_ONCE = 10_000
+_LARGE_CHARACTERS = 100_000
+_DECODED = count()
+
+
+def _heeding_cancel(record: Record) -> Record:
+    """The decoder's only pause in a file that is one large object."""
+    if next(_DECODED) % _ROWS_AT_ONCE == 0:
+        heed_cancel()
+    return record
+
+
+# Numbers stay as they were written, so that long ids keep every digit.
+_DECODER = json.JSONDecoder(
+    object_hook=_heeding_cancel, parse_int=str, parse_float=str, parse_constant=str, strict=False
+)
 
 
 def is_json(data: bytes) -> bool:
@@ -41,7 +54,7 @@ def read_json(
         text = wrapped[1]
     groups: dict[str, _Rows] = defaultdict(_Rows)
     broken = _Rows()
-    for document in _documents(text, name, progress):
+    for document, stretch in _documents(text, name, progress):
         if isinstance(document, dict) and FAULT in document:
             broken.add(document)
         elif isinstance(document, dict) and {"columns", "data"} <= set(document):
@@ -50,7 +63,7 @@ def read_json(
             named = roles_named(list(map(_text, document[0]))) >= 2
             yield _grid(document[0] if named else None, document[named:], name)
         else:
-            for record in _records(document):
+            for record in _records(document, stretch):
                 platform = platform_of(record)
                 groups[platform].add(json_export(record, platform, settings))
     extra = broken.frames()
@@ -83,7 +96,7 @@ class _Rows:
         return self._packed
 
 
-def _documents(text: str, name: str, progress: Progress) -> Iterator[Any]:
+def _documents(text: str, name: str, progress: Progress) -> Iterator[tuple[Any, Progress]]:
     """The file's one value, or each of several. A broken line of JSON Lines spoils only itself."""
     head = [line[0] for line in islice(_LINE.finditer(text), 50)]
     whole = sum(line[:1] == "{" and line.rstrip()[-1:] == "}" for line in head)
@@ -93,7 +106,7 @@ def _documents(text: str, name: str, progress: Progress) -> Iterator[Any]:
             try:
                 yield from _values(line[0], SILENT)
             except json.JSONDecodeError:
-                yield {FAULT: f"Broken JSON: line {number}"}
+                yield {FAULT: f"Broken JSON: line {number}"}, SILENT
         return
     try:
         yield from _values(text, progress)
@@ -104,8 +117,11 @@ def _documents(text: str, name: str, progress: Progress) -> Iterator[Any]:
         ) from None
 
 
-def _values(text: str, progress: Progress) -> Iterator[Any]:
-    """A list of records gives them one by one, so that they are never all in memory."""
+def _values(text: str, progress: Progress) -> Iterator[tuple[Any, Progress]]:
+    """Each value, with its stretch of the bar.
+
+    A list of records gives them one by one, so that they are never all in memory.
+    """
     done, in_list = 0, False
     while (gap := _BETWEEN.match(text, done)) and (at := gap.end()) < len(text):
         if text[at] == "]" if in_list else _LIST_OF_RECORDS.match(text, at):
@@ -113,16 +129,18 @@ def _values(text: str, progress: Progress) -> Iterator[Any]:
         else:
             progress.at(at / len(text))
             value, done = _DECODER.raw_decode(text, at)
-            yield value
+            large = done - at > _LARGE_CHARACTERS
+            yield value, progress.part(at / len(text), done / len(text)) if large else SILENT
     if in_list:
         raise json.JSONDecodeError("The list does not end", text, len(text))
 
 
-def _records(value: Any) -> Iterator[Record]:
+def _records(value: Any, progress: Progress = SILENT) -> Iterator[Record]:
     """The flattened posts in a value, however deep an API has wrapped them."""
     if isinstance(value, list):
-        for item in value:
-            yield from _records(item)
+        for rows in progress.blocks(len(value), _ROWS_AT_ONCE):
+            for item in value[rows]:
+                yield from _records(item)
     elif isinstance(value, dict):
         if isinstance(value.get("data"), dict) and "text" in value["data"]:
             value = value["data"]
@@ -130,14 +148,14 @@ def _records(value: Any) -> Iterator[Record]:
         if len(inner) > 1 and all(
             isinstance(item, dict) and item.keys() == inner[0].keys() for item in inner
         ):
-            yield from _records(_unkeyed(value))
+            yield from _records(_unkeyed(value), progress)
             return
         record = _flat(value)
         if platform_of(record) or not (posts := _posts_within(record)):
             yield record
             return
         owner = {key: cell for key, cell in record.items() if rank(key, "user") is not None}
-        for post in _records(posts):
+        for post in _records(posts, progress):
             yield post if any(rank(key, "user") is not None for key in post) else owner | post
 
 

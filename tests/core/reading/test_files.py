@@ -1,6 +1,8 @@
+import bz2
 import csv
 import gzip
 import json
+import lzma
 import random
 import zipfile
 
@@ -11,6 +13,8 @@ from support.reading import INPUTS, assert_six_posts, read_text, source
 from waypost.core.errors import Cancelled, WaypostError
 from waypost.core.progress import Progress
 from waypost.core.reading.importing import import_posts
+from waypost.core.reading.nested import read_json
+from waypost.core.reading.settings import ReadSettings
 
 CLEAN = (INPUTS / "clean.csv").read_text(encoding="utf-8")
 HEADER = "user,time,lon,lat,text\n"
@@ -172,6 +176,28 @@ def test_the_encoding_can_be_named(tmp_path):
 def test_a_file_that_holds_no_posts_is_refused(name, content, message, tmp_path):
     with pytest.raises(WaypostError, match=message):
         read_text(tmp_path, content, name)
+
+
+@pytest.mark.parametrize(("suffix", "packer"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
+def test_a_cancel_is_heard_before_a_packed_file_has_been_unpacked(tmp_path, suffix, packer):
+    # Its end is damaged, so reading that far would give another error.
+    path = tmp_path / f"posts.csv.{suffix}"
+    path.write_bytes(packer.compress(b"0123456789" * 900_000)[:-6])
+    shown = []
+    with pytest.raises(Cancelled):
+        import_posts(path, progress=Progress(show=shown.append, is_cancelled=lambda: any(shown)))
+
+
+def test_a_cancel_is_heard_before_one_large_json_object_has_been_decoded():
+    broken_at_its_end = json.dumps({"posts": [{"user": 1}] * 20_000}).encode()[:-1]
+    with Progress(is_cancelled=lambda: True).running(), pytest.raises(Cancelled):
+        list(read_json(broken_at_its_end, "posts.json", ReadSettings(), Progress()))
+
+
+def test_the_bar_moves_through_the_posts_of_one_large_json_object():
+    data, shown = json.dumps({"posts": [{"user": 1}] * 40_000}).encode(), []
+    list(read_json(data, "posts.json", ReadSettings(), Progress(show=shown.append)))
+    assert sorted(set(shown)) == [0, 0.25, 0.5, 0.75]
 
 
 def test_a_cancel_stops_the_reading():
