@@ -23,15 +23,21 @@ def unpack(frame: pd.DataFrame, layer: str, step: str, needs: str) -> list[dict[
         f"The layer given as {layer} holds no model of that kind. Use the {layer} output of "
         f"'{step}', saved as a GeoPackage with all its fields."
     )
+    edited = WaypostError(
+        f"The field 'model' of {layer} is cut short or was edited; a Shapefile keeps only 254 "
+        f"characters. Run '{step}' again and save {layer} as a GeoPackage."
+    )
+
+    class Piece(dict[str, Any]):
+        def __missing__(self, key: str) -> None:
+            raise edited
+
     if "model" not in frame:
         raise wrong_layer
     try:
-        pieces = [json.loads(text) for text in frame["model"]]
+        pieces = [json.loads(text, object_hook=Piece) for text in frame["model"]]
     except (TypeError, ValueError):
-        raise WaypostError(
-            f"The field 'model' of {layer} is cut short or was edited; a Shapefile keeps only 254 "
-            f"characters. Run '{step}' again and save {layer} as a GeoPackage."
-        ) from None
+        raise edited from None
     if not all(isinstance(piece, dict) and needs in piece for piece in pieces):
         raise wrong_layer
     if any(piece["format"] > FORMAT for piece in pieces):

@@ -156,6 +156,8 @@ def test_a_model_cut_short_or_mixed_with_another_is_refused():
     first, second = (find_areas(afternoon_posts(planted_blobs(4, s)[0])).areas for s in (0, 1))
     with pytest.raises(WaypostError, match="cut short"):
         AreaModel.from_frame(first.assign(model=first["model"].str[:254]))
+    with pytest.raises(WaypostError, match="was edited"):
+        AreaModel.from_frame(first.assign(model=first["model"].str.replace("centre", "center")))
     with pytest.raises(WaypostError, match="only 3 of its run's 4"):
         AreaModel.from_frame(first.head(3))
     with pytest.raises(WaypostError, match="different runs"):
