@@ -12,7 +12,8 @@ from ...core.prediction.settings import EvaluationSettings
 from ...core.text.settings import TopicSettings
 from ..clean.options import clean, cleaning_parameters
 from ..parameters import TABLE, advanced, layer_input, min_users_setting, seed_setting, setting
-from ..prepare.options import file_input, read_posts, reading_parameters
+from ..prepare.options import file_input, reading_parameters
+from ..prepare.reading import read_posts
 from ..step import Step, plain_errors
 from ..text import tr
 from .options import area_parameters, days_parameter, text_parameters

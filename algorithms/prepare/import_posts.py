@@ -3,7 +3,8 @@ from typing import TYPE_CHECKING, Any
 from ..parameters import layer_output, removed_output
 from ..step import Step
 from ..text import PERSONAL, tr
-from .options import READING_HELP, file_input, reading_parameters, write_posts
+from .options import READING_HELP, file_input, reading_parameters
+from .reading import write_posts
 
 if TYPE_CHECKING:
     from ..job import Job

@@ -73,7 +73,7 @@ class CompareFlows(Step):
         ]
 
     def work(self, job: "Job") -> None:
-        from ...core.report.travel import comparison_report
+        from ...core.report.comparison import comparison_report
         from ...core.travel.comparison import compare_matrices
         from ...core.travel.matrices import line_up, official_pairs
         from ...layers.styles import travel as styles

@@ -30,7 +30,7 @@ class Jumps(Step):
         ]
 
     def work(self, job: "Job") -> None:
-        from ...core.report.travel import jumps_report
+        from ...core.report.jumps import jumps_report
         from ...core.travel.jumps import fits_table, measure_jumps
         from ...layers.styles import travel as styles
 

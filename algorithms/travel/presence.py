@@ -82,7 +82,7 @@ class Presence(Step):
         ]
 
     def work(self, job: "Job") -> None:
-        from ...core.report.travel import presence_report
+        from ...core.report.presence import presence_report
         from ...core.travel.presence import find_presence
         from ...core.travel.surface import contours, rasterise
         from ...layers.raster import raster_qml, write_geotiff

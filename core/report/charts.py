@@ -7,6 +7,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from .. import palette
+from ..posts import Floats
 from .page import Html, tag
 
 
@@ -40,3 +41,12 @@ def figure(chart: Figure, caption: str) -> Html:
 def svg_figure(svg: bytes, caption: str) -> Html:
     source = "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
     return tag("figure", tag("img", src=source, alt=caption), tag("figcaption", caption))
+
+
+def log_dots(axes: Any, x: Floats, y: Floats, colour: str, **look: Any) -> None:
+    """On log-log axes. Many points become pixels, which keeps the page small."""
+    axes.set(xscale="log", yscale="log")
+    look = {"alpha": 0.5, "markersize": 4, "markeredgewidth": 0} | look
+    axes.plot(x, y, "o", color=colour, rasterized=len(x) > 2000, **look)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter("{x:,g}")

@@ -5,7 +5,7 @@ import shapely
 from sklearn.linear_model import PoissonRegressor
 
 from waypost.core.errors import WaypostError
-from waypost.core.report.travel import comparison_report
+from waypost.core.report.comparison import comparison_report
 from waypost.core.travel.comparison import compare_matrices
 from waypost.core.travel.gravity import fit_gravity
 from waypost.core.travel.matrices import Matrices, line_up, official_pairs
