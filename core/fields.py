@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from .posts import OWN_FIELD
+from .errors import WaypostError
+from .posts import GEOMETRY_COLUMNS, OWN_FIELD
 
 
 def field_named(frame: pd.DataFrame, *wanted: str) -> str:
@@ -13,3 +14,10 @@ def field_named(frame: pd.DataFrame, *wanted: str) -> str:
 def chosen_field(frame: pd.DataFrame, name: str) -> str:
     """The column of a field chosen in a dialog, even one called `lon` or `geometry`; or ''."""
     return next((column for column in (OWN_FIELD + name, name) if column in frame), "")
+
+
+def no_such_field(
+    frame: pd.DataFrame, name: str, layer: str, remedy: str = "Choose one of those."
+) -> WaypostError:
+    fields = (column.removeprefix(OWN_FIELD) for column in frame if column not in GEOMETRY_COLUMNS)
+    return WaypostError(f"{layer} has no field '{name}', only: {', '.join(fields)}. {remedy}")

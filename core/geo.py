@@ -191,3 +191,8 @@ def cell_squares(cells: Ints, size_m: float) -> Shapes:
 def _cell_width(row: Ints, size_m: float) -> Floats:
     height = size_m / METRES_PER_DEGREE
     return height / np.maximum(np.cos(np.radians((row + 0.5) * height - 90)), 1e-3)
+
+
+def box_codes(points: Floats, side: float) -> Ints:
+    """A code from 0 up for the square, or cube, in which each of (n, 2) or (n, 3) points lies."""
+    return combine(*np.floor(points.T / side).astype("int64"))

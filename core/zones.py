@@ -5,6 +5,7 @@ import pandas as pd
 import shapely
 
 from .errors import WaypostError
+from .fields import no_such_field
 from .geo import Shapes
 from .posts import OWN_FIELD, TEXT, Floats, Ints, coordinates, take
 from .progress import SILENT, Progress
@@ -20,7 +21,7 @@ def usable_zones(zones: pd.DataFrame, name_field: str = "") -> pd.DataFrame:
         raise WaypostError("The layer of zones has no polygons. Check its filter or selection.")
     fields = {name.removeprefix(OWN_FIELD).lower(): name for name in zones.columns.drop("geometry")}
     if name_field and name_field.lower() not in fields:
-        raise WaypostError(f"The zones have no field '{name_field}', only: {', '.join(fields)}.")
+        raise no_such_field(zones, name_field, "The layer of zones")
     numbers = pd.Series(np.arange(1, len(zones) + 1))
     names = "Zone " + numbers.astype(TEXT)
     if field := fields.get(name_field.lower() or "name"):

@@ -9,17 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ..groups import combine
+from ..geo import box_codes
 from ..posts import Floats, Ints
 from .gustafson_kessel import MOMENTS, centres_and_covariances
 
 _MOST_CELLS = 2500
 _LLOYD_ROUNDS = 8
-
-
-def square_codes(xy: Floats, size: float) -> Ints:
-    """A code from 0 up for the square of that size in which each position lies."""
-    return combine(*np.floor(xy.T / size).astype("int64"))
 
 
 def sum_by(labels: Ints, rows: Floats, weights: Floats | None = None) -> Floats:
@@ -42,7 +37,7 @@ class Cells:
     def gather(cls, features: Floats, weights: Floats, min_radius: float) -> "Cells":
         size = min_radius / 2
         while True:
-            of_post = square_codes(features[3:5].T, size)
+            of_post = box_codes(features[3:5].T, size)
             if (cells := of_post.max() + 1) <= _MOST_CELLS:
                 break
             size *= max(1.3, (cells / _MOST_CELLS) ** 0.5)

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ..geo import box_codes
 from ..groups import combine, count_distinct
 from ..posts import Bools, Floats, Ints
 from ..progress import Progress
 from .choosing import Search, choose_fuzziness, part_activities
 from .gustafson_kessel import MOMENTS, Clusters, Fit, Metric, fit_clusters, point_features
-from .partitions import Cells, square_codes, sum_by, weighted_quantile
+from .partitions import Cells, sum_by, weighted_quantile
 from .settings import AreaSettings, CountRule
 
 _VOTE_CELL_M, _VOTES_IN_A_CELL = 500, 3
@@ -72,7 +73,7 @@ def fit_slot(posts: SlotPosts, settings: AreaSettings, progress: Progress) -> Sl
 
 def _votes(posts: SlotPosts) -> Floats:
     """A person has only a few votes in any one spot, so nobody's home makes an area."""
-    spot = combine(posts.person, square_codes(posts.xy, _VOTE_CELL_M))
+    spot = combine(posts.person, box_codes(posts.xy, _VOTE_CELL_M))
     return np.minimum(1, _VOTES_IN_A_CELL / np.bincount(spot)[spot])
 
 
@@ -84,7 +85,7 @@ def _in_company(posts: SlotPosts, weights: Floats, min_users: int) -> Bools:
     size = max(2000, bulk / 3)
     accompanied = np.zeros(len(radius), bool)
     for offset in ((0, 0), (0.5, 0), (0, 0.5), (0.5, 0.5)):
-        cell = square_codes(posts.xy + size * np.array(offset), size)
+        cell = box_codes(posts.xy + size * np.array(offset), size)
         # A far town with many people in it is no stray.
         large = np.bincount(cell, weights)[cell] >= 0.02 * weights.sum()
         accompanied |= (count_distinct(cell, posts.person)[cell] >= min_users) & (near | large)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from ..geo import box_codes
 from ..groups import combine, count_distinct, run_starts
 from ..posts import DAY, HOUR, Bools, Floats, Ints
 from .settings import ProfileSettings
@@ -22,7 +23,7 @@ def usual_points(lines: Timelines) -> Floats:
 
 def measure_habits(lines: Timelines, usual: Floats, settings: ProfileSettings) -> pd.DataFrame:
     """A row for each account."""
-    spot = _spots(lines, settings.spot_metres)
+    spot = box_codes(lines.points, settings.spot_metres)
     days = np.bincount(account_days(lines)[0], minlength=len(lines.sizes))
     away = lines.points - usual[lines.account]
     on_spot = np.einsum("ij,ij->i", away, away) <= settings.spot_metres**2
@@ -56,11 +57,6 @@ def most_common_count(account: Ints, value: Ints, accounts: int) -> Ints:
     most = np.zeros(accounts, "int64")
     np.maximum.at(most, account, np.bincount(pair)[pair])
     return most
-
-
-def _spots(lines: Timelines, metres: float) -> Ints:
-    """A code for each cube of this side that holds a post."""
-    return combine(*np.floor(lines.points / metres).astype("int64").T)
 
 
 def _share(part: Ints, whole: Ints) -> Floats:

@@ -9,9 +9,9 @@ import shapely
 from ..areas.model import AreaModel
 from ..errors import WaypostError
 from ..geo import lines
+from ..groups import tally
 from ..posts import TEXT, Ints, require_clock
 from ..progress import SILENT, Progress
-from .counting import tally
 from .settings import FlowSettings
 from .table import Places, flow_table
 from .visits import Visits, find_visits

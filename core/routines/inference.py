@@ -8,11 +8,10 @@ elimination over the non-zero entries alone, which is what makes the complete DB
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
-from ..groups import positions, run_starts, spans
+from ..groups import block_edges, positions, run_starts, spans
 from ..posts import Bools, Floats, Ints
 from ..progress import SILENT, Progress
 from .diary import Values
@@ -92,8 +91,7 @@ class _Walk:
         needed = {self.target}.union(*(self.graph[child] for child in later))
         own = self.tables.counts(variable, ())
         most_branches = own.lengths[positions(own.situations, self.person[cases.question])]
-        ends = np.flatnonzero(np.diff(most_branches.cumsum() // _MOST_CASES)) + 1
-        for start, end in pairwise([0, *ends, len(most_branches)]):
+        for start, end in block_edges(most_branches.cumsum(), _MOST_CASES):
             branches = self._branches(cases.take(slice(start, end)), variable, needed)
             yield from self.through(self.merged(list(branches), needed), later)
 

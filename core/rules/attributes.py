@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..posts import DATE, TEXT, Floats
+from .fields import finite_numbers
 
 
 class Kind(str, Enum):
@@ -37,8 +38,7 @@ def comparable(values: pd.Series) -> pd.Series:
     if kind is Kind.FLAG:
         return values.astype(TEXT).str.lower()
     if kind is Kind.NUMBER:
-        numbers = values.astype("Float64").to_numpy("float64", na_value=np.nan)
-        return pd.Series(np.where(np.isfinite(numbers), numbers, np.nan))
+        return pd.Series(finite_numbers(values))
     if kind in (Kind.DATE, Kind.INSTANT, Kind.CLOCK):
         times = values.astype("timestamp[ms][pyarrow]") if kind is Kind.DATE else values
         times = times.to_numpy("datetime64[ms]", na_value=np.datetime64("NaT", "ms"))

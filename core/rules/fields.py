@@ -1,13 +1,13 @@
 """The user's own fields, on layers that need not be prepared posts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from ..errors import WaypostError
-from ..fields import chosen_field
-from ..posts import GEOMETRY_COLUMNS, OWN_FIELD, TEXT, Floats, Ints, person_codes, text_of
+from ..fields import chosen_field, field_named, no_such_field
+from ..posts import TEXT, Floats, Ints, person_codes, text_of
 from .settings import USUAL_FIELDS
 
 _COMMENT_FIELDS = ("text", "comment", "comments", "review")
@@ -16,10 +16,7 @@ _COMMENT_FIELDS = ("text", "comment", "comments", "review")
 def values_of(frame: pd.DataFrame, name: str) -> pd.Series:
     column = chosen_field(frame, name)
     if not column:
-        fields = [c.removeprefix(OWN_FIELD) for c in frame if c not in GEOMETRY_COLUMNS]
-        raise WaypostError(
-            f"The layer has no field '{name}' with data in it. Its fields are: {', '.join(fields)}."
-        )
+        raise no_such_field(frame, name, "The layer")
     return frame[column]
 
 
@@ -31,23 +28,22 @@ def numbers_of(frame: pd.DataFrame, name: str) -> Floats:
             f"The field '{name}' does not hold numbers. Choose a numeric field, or convert it "
             "with 'Refactor fields'."
         )
+    return finite_numbers(values)
+
+
+def finite_numbers(values: pd.Series) -> Floats:
     numbers = values.astype("Float64").to_numpy("float64", na_value=np.nan)
     return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
-def fields_named(names: Iterable[str], wanted: Sequence[str]) -> list[str]:
-    """Those of `names` that are wanted, in any case, in the order of `wanted`."""
-    found = {name.lower(): name for name in names}
-    return [found[name] for name in wanted if name in found]
-
-
 def usual_fields(frame: pd.DataFrame) -> list[str]:
-    return fields_named((name for name in frame if frame[name].dtype.kind in "iuf"), USUAL_FIELDS)
+    named = (field_named(frame, usual) for usual in USUAL_FIELDS)
+    return [name for name in named if name and frame[name].dtype.kind in "iuf"]
 
 
 def comment_field(frame: pd.DataFrame) -> str:
     """The field that is usually the comment, or ''."""
-    return next(iter(fields_named(frame, _COMMENT_FIELDS)), "")
+    return field_named(frame, *_COMMENT_FIELDS)
 
 
 def comments_of(frame: pd.DataFrame, name: str) -> pd.Series | None:

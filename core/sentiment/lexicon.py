@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import WaypostError
-from ..fields import field_named
+from ..fields import field_named, no_such_field
 from ..posts import TEXT, text_of
 from ..progress import SILENT, Progress
 
@@ -42,8 +42,6 @@ def read_lexicon(
 def _column(table: pd.DataFrame, wanted: str) -> pd.Series:
     name = field_named(table, wanted)
     if not name:
-        raise WaypostError(
-            f"LEXICON has no field '{wanted}', only: {', '.join(table)}. Name the fields with its "
-            "words and polarities as WORD_FIELD and POLARITY_FIELD."
-        )
+        remedy = "Name the fields with its words and polarities as WORD_FIELD and POLARITY_FIELD."
+        raise no_such_field(table, wanted, "LEXICON", remedy)
     return text_of(table, name).str.strip()

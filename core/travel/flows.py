@@ -7,7 +7,8 @@ from scipy.spatial import KDTree
 
 from ..errors import WaypostError
 from ..geo import distance_m
-from ..groups import count_distinct
+from ..groups import block_edges
+from ..pooling import pool_flows
 from ..posts import TEXT, Floats, Ints, take
 from ..progress import SILENT, Progress
 from .places import Places
@@ -82,9 +83,8 @@ def _state_heights(states: States, places: Places, progress: Progress) -> csr_ar
         )
     bounds = np.r_[0, sizes.cumsum()]
     place, values = np.empty(bounds[-1], "int64"), np.empty(bounds[-1])
-    blocks = np.split(np.arange(len(sizes)), np.flatnonzero(np.diff(bounds[:-1] // _BLOCK)) + 1)
-    for rows in progress.each(blocks):
-        part = slice(bounds[rows[0]], bounds[rows[-1] + 1])
+    for start, end in progress.each(block_edges(bounds[:-1], _BLOCK)):
+        rows, part = np.arange(start, end), slice(bounds[start], bounds[end])
         place[part] = np.concatenate(tree.query_ball_point(states.centres[rows], reach[rows]))
         values[part] = states.density(rows.repeat(sizes[rows]), centres[place[part]])
     return csr_array((values, place, bounds), shape=(len(sizes), len(places)))
@@ -96,16 +96,9 @@ def _count(
     """Trips and people by pair of places. A pooled row has an `end` of -1."""
     counted = (start >= 0) & (end >= 0) & (start != end) & (trips > 0)
     start, end, person, trips = start[counted], end[counted], person[counted], trips[counted]
-    table = (
-        pd.DataFrame({"start": start, "end": end, "person": person, "trips": trips})
-        .groupby(["start", "end"], as_index=False)
-        .agg(trips=("trips", "sum"), users=("person", "nunique"))
-    )
-    table["share"] = table["trips"] / table.groupby("start")["trips"].transform("sum")
-    table = table[count_distinct(start, person)[table["start"]] >= settings.min_users]
-    shown = table["users"] >= settings.min_users
-    pooled = table[~shown].groupby("start", as_index=False)["share"].sum()
-    return pd.concat([table[shown], pooled.assign(end=-1)], ignore_index=True)
+    first, flows = pool_flows([start], end, person, settings.min_users, trips)
+    flows = flows.rename(columns={"destination": "end"}).assign(start=start[first])
+    return flows.sort_values(["start", "end"])
 
 
 def _described(table: pd.DataFrame, places: Places, progress: Progress) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..errors import WaypostError
 from ..geo import compass, from_cartesian, offsets_m, shift, to_cartesian
-from ..groups import run_starts
+from ..groups import block_edges, run_starts
 from ..posts import Floats, Ints
 from ..progress import SILENT, Progress
 from .chains import Chains
@@ -78,8 +78,8 @@ def _batches(states: Ints, lengths: Ints) -> list[Ints]:
     batches: list[Ints] = []
     for k in np.unique(states[states > 0]):
         people = np.flatnonzero(states == k)
-        batch = (k * lengths[people]).cumsum() // _BATCH
-        batches += np.split(people, np.flatnonzero(np.diff(batch)) + 1)
+        edges = block_edges((k * lengths[people]).cumsum(), _BATCH)
+        batches += [people[start:end] for start, end in edges]
     return batches
 
 

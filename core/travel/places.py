@@ -8,7 +8,7 @@ import shapely
 from scipy.spatial import KDTree
 
 from ..errors import WaypostError
-from ..fields import chosen_field, field_named
+from ..fields import chosen_field, field_named, no_such_field
 from ..geo import Shapes, to_cartesian
 from ..posts import TEXT, Floats, Ints, coordinates
 from ..zones import inner_centres, smallest_around
@@ -71,8 +71,7 @@ def column(frame: pd.DataFrame, name: str, layer: str) -> pd.Series:
     """A field that the user named."""
     if found := chosen_field(frame, name):
         return frame[found]
-    fields = ", ".join(str(other) for other in frame if other != "geometry")
-    raise WaypostError(f"{layer} has no field '{name}'. Choose one of: {fields}.")
+    raise no_such_field(frame, name, layer)
 
 
 def as_names(values: pd.Series) -> pd.Series:

@@ -121,7 +121,8 @@ def _by_slot(
 
 def _describe(layer: QgsVectorLayer, frame: pd.DataFrame) -> None:
     most = highest(frame["users"])
-    label_with(layer, _LABEL, scaled("users", most, 0, 10), beside=True)
+    # Off the centre, where arrows meet.
+    label_with(layer, _LABEL, scaled("users", most, 0, 10), dist=3)
     rows = {
         "slot_name": ("When", '"slot_name"'),
         "users": ("People", '"users"'),

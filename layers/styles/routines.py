@@ -45,10 +45,13 @@ def regions(layer: QgsVectorLayer, frame: pd.DataFrame) -> None:
     layer.setOpacity(0.6)
     draw_in_order(layer, field("posts"))
     largest = highest(frame["posts"])
-    label_with(layer, field("category"), scaled("posts", largest, 0, 10))
-    settings = layer.labeling().settings()
-    settings.scaleVisibility, settings.minimumScale = True, _LABELS_BELOW_SCALE
-    layer.labeling().setSettings(settings)
+    label_with(
+        layer,
+        field("category"),
+        scaled("posts", largest, 0, 10),
+        scaleVisibility=True,
+        minimumScale=_LABELS_BELOW_SCALE,
+    )
     usual = {"category": "Usual category", "context": "Usual context", "interval": "Usual time"}
     set_aliases(layer, {"region": "Region", "share": "Share of the person's posts", **usual})
     rows = {title: field(name) for name, title in usual.items()}

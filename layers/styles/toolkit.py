@@ -176,11 +176,11 @@ def label_with(
     expression: str,
     priority: str = "",
     size: float = 8,
-    beside: bool = False,
+    **placement: Any,
 ) -> None:
     """Dark text with a white halo. `priority` is an expression from 0 to 10.
 
-    `beside` keeps a polygon's label off its centre, where arrows meet.
+    `placement` sets further attributes of `QgsPalLayerSettings`.
     """
     text = QgsTextFormat()
     # A style travels: a font that the next machine lacks would bring a warning or a download.
@@ -197,8 +197,8 @@ def label_with(
     settings.multilineAlign = Qgis.LabelMultiLineAlignment.Center
     if layer.geometryType() == Qgis.GeometryType.Line:
         settings.placement = Qgis.LabelPlacement.Line
-    if beside:
-        settings.dist = 3
+    for name, value in placement.items():
+        setattr(settings, name, value)
     settings.setFormat(text)
     settings.obstacleSettings().setIsObstacle(False)
     if priority:

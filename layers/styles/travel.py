@@ -134,10 +134,7 @@ def moves(layer: QgsVectorLayer, frame: pd.DataFrame) -> None:
 
 def peaks(layer: QgsVectorLayer, frame: pd.DataFrame) -> None:
     draw_all(layer, ringed(palette.RED, scaled("relative", 1, 1.4, 5), ring=0.3))
-    label_with(layer, '"label"', scaled("relative", 1, 0, 10), size=9)
-    settings = layer.labeling().settings()
-    settings.dist = 2
-    layer.labeling().setSettings(settings)
+    label_with(layer, '"label"', scaled("relative", 1, 0, 10), size=9, dist=2)
     rows = {"People": '"users"', "Against the highest peak": percent("relative")}
     set_map_tip(layer, '"label"', rows)
     set_aliases(layer, _ALIASES | {"area_id": "Rank", "density": _DENSITY})
