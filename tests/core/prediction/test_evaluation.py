@@ -93,7 +93,8 @@ def test_scrambling_the_future_changes_no_model_and_no_earlier_score():
     started = trial.whole.timeline.seconds[trial.origins] < np.median(ends)
     assert (started & ~before).any()
     for method, scores in score_moves(trial, weights).items():
-        assert changed[method][before].equals(scores[before])
+        # To a nanometre: on some processors BLAS rounds a row by its place in the batch.
+        pd.testing.assert_frame_equal(changed[method][before], scores[before], rtol=0, atol=1e-12)
         assert changed[method]["mean_radius_km"][started].equals(scores["mean_radius_km"][started])
         assert not changed[method].equals(scores)
 
