@@ -11,6 +11,7 @@ from scipy import ndimage
 
 from ..posts import Floats
 from ..progress import SILENT, Progress
+from ..texts import significant
 from .density import Density, Grid
 from .settings import MAP_DECADES
 
@@ -62,7 +63,7 @@ def contours(raster: Raster, progress: Progress = SILENT) -> pd.DataFrame:
     """Closed lines at 1 and 3 times each power of ten."""
     highest = float(raster.values.max())
     powers = 10.0 ** (math.floor(math.log10(highest)) - np.arange(MAP_DECADES, -1, -1))
-    levels = np.outer(powers, [1, 3]).ravel()
+    levels = np.array([significant(level, 1) for level in np.outer(powers, [1, 3]).ravel()])
     levels = levels[(levels >= highest / 10**MAP_DECADES) & (levels < highest)]
     # Tracing each island apart spares the empty pixels, which are most of a wide map.
     islands, _ = ndimage.label(raster.values > 0, np.ones((3, 3)))
