@@ -50,7 +50,8 @@ def plan_visits(rng: Generator, count: int) -> pd.DataFrame:
     keenness = rng.random(stops.shape) / _CHANCE_OF_POSTING
     keenness[stops == districts_of("match")[0]] = 0
     repeats = round(count * _SHARE_IN_BURSTS)
-    row, stop = np.divmod(np.argsort(keenness, axis=None)[: count - repeats], stops.shape[1])
+    keenest = np.argsort(keenness, axis=None, kind="stable")
+    row, stop = np.divmod(keenest[: count - repeats], stops.shape[1])
     visits = pd.DataFrame(
         {
             "person": person[row],
