@@ -92,10 +92,3 @@ def turns(group: Ints) -> Ints:
     """How many earlier rows are in the same group, wherever they lie."""
     heed_cancel()
     return pd.Series(group).groupby(group, sort=False).cumcount().to_numpy()
-
-
-def tally(keys: list[Ints], person: Ints) -> tuple[Ints, Ints, Ints, Ints]:
-    """For rows that share keys: each row's group, and each group's first row, rows and people."""
-    group = combine(*keys)
-    first = first_rows(group)
-    return group, first, np.bincount(group), count_distinct(group, person)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from .groups import tally
+from .groups import combine, count_distinct, first_rows
 from .posts import Floats, Ints
 
 POOLED = -1
@@ -17,18 +17,19 @@ def pool_flows(
     `origin` is the keys that make an origin. Its flows under the floor become one, to `POOLED`,
     with no counts. An origin with too few people in all has no flows.
     """
-    source, _, _, people_leaving = tally(origin, person)
-    flow, _, _, people = tally([source, destination], person)
-    destination = np.where(people[flow] >= min_users, destination, POOLED)
-    flow, first, _, people = tally([source, destination], person)
+    source = combine(*origin)
+    flow = combine(source, destination)
+    destination = np.where(count_distinct(flow, person)[flow] >= min_users, destination, POOLED)
+    flow = combine(source, destination)
+    first = first_rows(flow)
     made, pooled = np.bincount(flow, trips), destination[first] == POOLED
     flows = pd.DataFrame(
         {
             "destination": destination[first],
             "trips": pd.arrays.IntegerArray(made.astype("int64"), pooled),
-            "users": pd.arrays.IntegerArray(people, pooled.copy()),
+            "users": pd.arrays.IntegerArray(count_distinct(flow, person), pooled.copy()),
             "share": made / np.bincount(source, trips)[source[first]],
         }
     )
-    shown = people_leaving[source[first]] >= min_users
+    shown = count_distinct(source, person)[source[first]] >= min_users
     return first[shown], flows[shown].reset_index(drop=True)

@@ -9,7 +9,7 @@ import shapely
 from ..areas.model import AreaModel
 from ..errors import WaypostError
 from ..geo import lines
-from ..groups import tally
+from ..groups import combine, count_distinct, first_rows
 from ..posts import TEXT, Ints, require_clock
 from ..progress import SILENT, Progress
 from .settings import FlowSettings
@@ -79,9 +79,10 @@ def _patterns(visits: Visits, areas: AreaModel, settings: FlowSettings) -> pd.Da
     for stops in range(2, len(areas.slots) + 1):
         goes_on = visits.leads_on[begins + stops - 2]
         begins = begins[goes_on]
-        keys = [chain[goes_on], visits.area[begins + stops - 1]]
-        chain, first, trips, people = tally(keys, visits.person[begins])
+        chain = combine(chain[goes_on], visits.area[begins + stops - 1])
         if stops >= _FEWEST_STOPS_IN_A_PATTERN:
+            first, trips = first_rows(chain), np.bincount(chain)
+            people = count_distinct(chain, visits.person[begins])
             ranked = np.lexsort((-trips, -people))[: settings.max_patterns]
             for group in ranked[people[ranked] >= settings.min_users]:
                 route = visits.area[begins[first[group]] :][:stops]

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.spatial import KDTree
 from sklearn.neighbors import KDTree as CountingTree
 
+from ..geo import box_codes
 from ..groups import combine, first_rows, spans
 from ..links import linked_groups
 from ..posts import Bools, Floats, Ints
@@ -76,7 +77,7 @@ def _have_enough(
         return counts >= needed[probes]
 
     for side in radius / np.array(_PROBES_PER_RADIUS):
-        cube = combine(person[unsure], *np.floor(located[unsure, :3] / side).astype("int64").T)
+        cube = combine(person[unsure], box_codes(located[unsure, :3], side))
         crowded = np.bincount(cube)[cube] > 2
         members, group = unsure[crowded], pd.factorize(cube[crowded])[0]
         probes = members[first_rows(group)]

@@ -10,7 +10,6 @@ from qgis.core import (
     QgsProperty,
     QgsSymbolLayer,
     QgsVectorLayer,
-    QgsVectorLayerSimpleLabeling,
 )
 from qgis.PyQt.QtGui import QColor
 
@@ -74,13 +73,15 @@ _SURE_FROM_PEOPLE = 20
 
 
 def _label_clear_of_symbol(layer: QgsVectorLayer, expression: str, priority: str) -> None:
-    label_with(layer, expression, priority)
-    settings = layer.labeling().settings()
-    settings.placement = Qgis.LabelPlacement.OrderedPositionsAroundPoint
-    settings.offsetType = Qgis.LabelOffsetType.FromSymbolBounds
-    settings.dist = 0.5
-    settings.obstacleSettings().setIsObstacle(True)
-    layer.setLabeling(QgsVectorLayerSimpleLabeling(settings))
+    label_with(
+        layer,
+        expression,
+        priority,
+        obstacle=True,
+        placement=Qgis.LabelPlacement.OrderedPositionsAroundPoint,
+        offsetType=Qgis.LabelOffsetType.FromSymbolBounds,
+        dist=0.5,
+    )
 
 
 def _play(layer: QgsVectorLayer, start: str, end: str = "") -> None:

@@ -176,11 +176,13 @@ def label_with(
     expression: str,
     priority: str = "",
     size: float = 8,
-    **placement: Any,
+    obstacle: bool = False,
+    **attributes: Any,
 ) -> None:
     """Dark text with a white halo. `priority` is an expression from 0 to 10.
 
-    `placement` sets further attributes of `QgsPalLayerSettings`.
+    With `obstacle`, labels keep off the layer's symbols. `attributes` are those of
+    `QgsPalLayerSettings`.
     """
     text = QgsTextFormat()
     # A style travels: a font that the next machine lacks would bring a warning or a download.
@@ -197,10 +199,10 @@ def label_with(
     settings.multilineAlign = Qgis.LabelMultiLineAlignment.Center
     if layer.geometryType() == Qgis.GeometryType.Line:
         settings.placement = Qgis.LabelPlacement.Line
-    for name, value in placement.items():
+    for name, value in attributes.items():
         setattr(settings, name, value)
     settings.setFormat(text)
-    settings.obstacleSettings().setIsObstacle(False)
+    settings.obstacleSettings().setIsObstacle(obstacle)
     if priority:
         settings.dataDefinedProperties().setProperty(
             QgsPalLayerSettings.Property.Priority, QgsProperty.fromExpression(priority)
